@@ -1,0 +1,1 @@
+"""One memory for all of a person's AI assistants."""

@@ -1,0 +1,1 @@
+"""The way out: recall, history, context and insights."""

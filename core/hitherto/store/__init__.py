@@ -1,0 +1,1 @@
+"""The change log and all that is derived from it. The only SQL is here."""

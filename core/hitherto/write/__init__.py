@@ -1,0 +1,1 @@
+"""The way in: policy, candidates, judge, decision."""

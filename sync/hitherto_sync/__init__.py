@@ -1,0 +1,1 @@
+"""Sync through an untrusted folder."""
