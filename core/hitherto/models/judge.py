@@ -1,0 +1,118 @@
+"""Runs the trained judge: how two statements relate, and whether one is worth keeping.
+
+The model is cut in two. Its first layers answer the easy cases, which are most; the rest go on to the others.
+"""
+
+import math
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from hitherto.errors import ModelError
+
+MODEL_FOLDER = Path(__file__).parent / "judge_model"
+START, SEPARATOR = 1, 2  # Token ids.
+MOST_TOKENS = 96  # Of one statement.
+_MOST_CHARACTERS = 12 * MOST_TOKENS
+_SURELY_UNRELATED = 0.95
+_SURELY_KEPT = 0.97
+_SURELY_CHATTER = 0.01
+
+
+class Scores(NamedTuple):
+    """The probabilities of what a later statement does to an earlier one."""
+
+    same: float
+    refines: float
+    replaces: float
+    both: float
+
+
+class _Model(NamedTuple):
+    tokenizer: Any
+    early: Any
+    late: Any
+
+    def tokens(self, text: str) -> list[int]:
+        return [*self.tokenizer.encode(text[:_MOST_CHARACTERS]).ids[:MOST_TOKENS], SEPARATOR]
+
+    def start(self, tokens: list[int]) -> tuple[list[float], Any]:
+        logits, hidden = self.early.run(None, {"tokens": [[START, *tokens]]})
+        return logits[0].tolist(), hidden
+
+    def finish(self, hidden: Any) -> list[float]:
+        logits: list[float] = self.late.run(None, {"hidden": hidden})[0][0].tolist()
+        return logits
+
+
+class Judge:
+    """Loads on first use, and may be shared between threads.
+
+    Texts run one at a time: in a batch they would share int8 scales, and an answer would depend on its neighbours.
+    """
+
+    def __init__(self, folder: Path = MODEL_FOLDER) -> None:
+        self._folder = folder
+        self._lock = threading.Lock()
+        self._model: _Model | None = None
+
+    def load(self) -> None:
+        self._loaded()
+
+    def release(self) -> None:
+        """Frees the model's memory until it is next needed."""
+        with self._lock:
+            self._model = None
+
+    def keep_probabilities(self, texts: Sequence[str]) -> list[float]:
+        """For each text, the probability that it holds something worth remembering."""
+        by_text = {text: self._keep_probability(text) for text in dict.fromkeys(texts)}
+        return [by_text[text] for text in texts]
+
+    def compare(self, earlier: str, later: str) -> Scores:
+        model = self._loaded()
+        logits, hidden = model.start(model.tokens(earlier) + model.tokens(later))
+        scores = _scores(logits)
+        return scores if scores.both >= _SURELY_UNRELATED else _scores(model.finish(hidden))
+
+    def _keep_probability(self, text: str) -> float:
+        model = self._loaded()
+        logits, hidden = model.start(model.tokens(text))
+        keep = _keep(logits)
+        return _keep(model.finish(hidden)) if _SURELY_CHATTER < keep < _SURELY_KEPT else keep
+
+    def _loaded(self) -> _Model:
+        with self._lock:
+            if self._model is None:
+                self._model = _load(self._folder)
+            return self._model
+
+
+def _scores(logits: list[float]) -> Scores:
+    weights = [math.exp(logit) for logit in logits[:-1]]
+    return Scores(*(weight / sum(weights) for weight in weights))
+
+
+def _keep(logits: list[float]) -> float:
+    return 1 / (1 + math.exp(-logits[-1]))
+
+
+def _load(folder: Path) -> _Model:
+    import onnxruntime
+    from tokenizers import Tokenizer
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    options.log_severity_level = 4
+    try:
+        early, late = (
+            onnxruntime.InferenceSession(folder / name, options, providers=["CPUExecutionProvider"])
+            for name in ("early.onnx", "late.onnx")
+        )
+        return _Model(Tokenizer.from_file(str(folder / "tokenizer.json")).compile(), early, late)
+    except Exception as error:  # Both libraries raise plain subclasses of Exception.
+        raise ModelError(
+            f"The judge's model in {folder} is missing or damaged.", "Install Hitherto again."
+        ) from error

@@ -1,0 +1,86 @@
+"""Whom or what a statement is about, from its first words."""
+
+from hitherto.write.words import TITLES, Word, looks_like_name, word_set
+
+OWNER_WORDS = word_set("i im ive my me mine myself we our us user")
+_RELATION_GROUPS = (
+    "mother/mum/mom/mam/mama/mummy/mommy father/dad/papa/daddy parents sister/sis brother/bro son daughter "
+    "wife husband partner girlfriend/gf boyfriend/bf fiancé/fiance fiancée/fiancee spouse ex kid/child "
+    "kids/children baby grandmother/grandma/gran/granny/nan/nana grandfather/grandpa/grandad/granddad "
+    "grandson granddaughter aunt/auntie/aunty uncle cousin niece nephew stepson stepdaughter stepmother "
+    "stepfather friend/buddy/mate/pal neighbour/neighbor flatmate/roommate/housemate "
+    "colleague/coworker/teammate/workmate manager/boss/supervisor mentor mentee intern cofounder landlord/landlady "
+    "tenant doctor/gp dentist therapist accountant coach dog/puppy/pup cat/kitten"
+)
+RELATIONS = {word: group.split("/")[0] for group in _RELATION_GROUPS.split() for word in group.split("/")}
+_LEAD_INS = word_set(
+    "also and but so oh ok okay well btw fyi actually no now update note the my our user 's little big older "
+    "younger eldest oldest youngest elder twin best other new close"
+)
+# A word before one of these is the subject of its sentence.
+_VERBS = word_set(
+    "'s is was has had does did will can can't cannot doesn't isn't hasn't won't no now just still also and got "
+    "went left quit took bought sold gave lost won broke became began ran found made met said told came grew"
+)
+_SYSTEM_VERBS = word_set("uses runs listens stores keeps depends deploys relies logs writes reads")
+_THINGS = word_set("service app api server project repo database cluster team site pipeline job host")
+_NOT_THINGS = word_set("he she it they this that who everything everyone also still now only mostly usually")
+
+
+def subject_of(words: list[Word], products: set[int]) -> str:
+    """A name, a relation ("sister") or a system ("Billing"); empty for the owner.
+
+    `products` are the indexes of the words that belong to a known product or place.
+    """
+    start = next((index for index, word in enumerate(words) if word.lower not in _LEAD_INS), len(words))
+    rest = words[start : start + 6]
+    if len(rest) < 2 or rest[0].lower in OWNER_WORDS:
+        return ""
+    if rest[0].lower in RELATIONS:
+        if [word.lower for word in rest[1:3]] == ["in", "law"]:
+            return f"{RELATIONS[rest[0].lower]}-in-law"
+        return _leading_name(rest[1:]) or RELATIONS[rest[0].lower]
+    if start not in products and (name := _leading_name(rest)):
+        following = rest[len(name.split()) :][:1]
+        if (
+            following
+            and not (start and words[start - 1].lower in ("my", "'s"))
+            and _is_verb(following[0], rest)
+        ):
+            return name
+    return _system(words, start)
+
+
+def _is_verb(word: Word, words: list[Word]) -> bool:
+    after_comma = word.start > max(other.end for other in words if other.end <= word.start) + 1
+    return (
+        after_comma
+        or word.lower in _VERBS
+        or (word.text.islower() and word.lower.endswith(("s", "ed", "ly")))
+    )
+
+
+def _leading_name(words: list[Word]) -> str:
+    name: list[str] = []
+    for word in words:
+        if not looks_like_name(word) and word.lower not in TITLES:
+            break
+        name.append(word.text)
+    return " ".join(name)
+
+
+def _system(words: list[Word], start: int) -> str:
+    """ "Billing uses Redis", "The ledger service is ...", "Service s07 listens on ..."."""
+    if any(word.lower in ("my", "user") for word in words[:start]):
+        return ""
+    phrase: list[Word] = []
+    for word in words[start : start + 4]:
+        if phrase and (word.lower in _SYSTEM_VERBS or word.lower in _VERBS):
+            verbs = {later.lower for later in words[start + len(phrase) :][:2]}
+            if verbs & _SYSTEM_VERBS or any(part.lower in _THINGS for part in phrase):
+                return " ".join(part.text for part in phrase)
+            break
+        if word.lower in _NOT_THINGS or word.lower in OWNER_WORDS or word.lower in _SYSTEM_VERBS:
+            break
+        phrase.append(word)
+    return ""
