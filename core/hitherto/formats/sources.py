@@ -1,0 +1,238 @@
+"""Recognising what each file is, by its content, and handing it to its reader."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, islice
+from pathlib import PurePosixPath
+from typing import Any
+
+from hitherto.errors import InvalidInputError
+from hitherto.formats import (
+    basic_memory,
+    chatgpt,
+    claude,
+    claude_code,
+    files,
+    jsonstream,
+    letta,
+    mem0,
+    notes,
+    openmemory,
+    server_memory,
+    table,
+)
+from hitherto.formats.files import Member
+from hitherto.formats.records import (
+    BadRecordError,
+    Item,
+    JsonFormat,
+    Kind,
+    Record,
+    Skipped,
+    Unreadable,
+    each,
+)
+from hitherto.formats.spelled_dates import AmbiguousDateError, DateOrder
+from hitherto.model import Progress
+
+UNDERSTOOD = (
+    "Hitherto reads ChatGPT and Claude exports, Claude Code transcripts, CLAUDE.md and auto-memory files, "
+    "lists in plain text, Markdown or CSV, mem0, OpenMemory, MCP server-memory, Basic Memory, Letta agent "
+    "files and its own JSONL."
+)
+JSON_FORMATS = (
+    chatgpt.FORMAT,
+    claude.FORMAT,
+    claude_code.FORMAT,
+    letta.FORMAT,
+    openmemory.FORMAT,
+    server_memory.FORMAT,
+    mem0.FORMAT,
+)
+RECORDS_TO_RECOGNISE = 200
+TEXT_SUFFIXES = {".txt", ".text", ".md", ".markdown", ".mdc", ".csv", ".tsv"}
+JSON_SUFFIXES = {".json", ".jsonl", ".ndjson", ".af"}
+
+_CHAT_FILE = re.compile(r"conversations(?:-\d+)?\.json")
+_CHAT_EXPORT_PART = re.compile(
+    r"(?:.*/)?(?:conversations(?:-\d+)?|memories|projects|(?:memories|projects)/[^/]*)\.json|.*\.zip"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    format: str
+    member: Member
+    item: Item
+
+
+class UnknownFileError(InvalidInputError):
+    def __init__(self, name: object) -> None:
+        super().__init__(f"{name} is not a kind of file that can be imported.", UNDERSTOOD)
+
+
+def read(members: Sequence[Member], order: DateOrder | None, progress: Progress) -> Iterator[Found]:
+    """Everything in the members. `progress` counts bytes."""
+    wanted = _wanted(members)
+    paths = {member.path for member in wanted}
+    for member in members:
+        if member.path not in paths:
+            yield Found(
+                "", member, Skipped("The file is an attachment, or of a kind that holds no memories.")
+            )
+    total, done = sum(member.size for member in wanted), 0
+    for member in wanted:
+        reader = _Reader(member, order, partial(_report, progress, done, member.size, total))
+        try:
+            for item in reader.items(indexed=len(wanted) > 1):
+                if not isinstance(item, Record):
+                    item = replace(item, where=", ".join(filter(None, (str(member.path), item.where))))
+                yield Found(reader.format, member, item)
+        except (InvalidInputError, *files.READ_ERRORS) as error:
+            if isinstance(error, AmbiguousDateError):
+                raise AmbiguousDateError(f"{member.path}: {error.cause}", error.remedy) from None
+            problem = error if isinstance(error, InvalidInputError) else _damaged(member, error)
+            if member.named and not reader.format:
+                raise problem from None
+            if isinstance(error, UnknownFileError):
+                yield Found("", member, Skipped("The file is in no known format.", str(member.path)))
+            else:
+                yield Found(reader.format, member, Unreadable(str(problem), str(member.path)))
+        done += member.size
+        progress(done, total)
+
+
+def _report(progress: Progress, before: int, size: int, total: int, read: int) -> None:
+    progress(before + min(read, size), total)
+
+
+def _damaged(member: Member, error: Exception) -> InvalidInputError:
+    return InvalidInputError(
+        f"{member.path} is damaged or cannot be read ({getattr(error, 'strerror', None) or error}).",
+        "If it was downloaded, download it again.",
+    )
+
+
+def _wanted(members: Sequence[Member]) -> list[Member]:
+    """Leave out the uploads in a chat export, and the tool output beside transcripts."""
+    exports = {member.path.parent for member in members if _CHAT_FILE.fullmatch(member.path.name)}
+    transcripts = any(member.path.suffix == ".jsonl" and _is_transcript(member) for member in members)
+
+    def is_wanted(member: Member) -> bool:
+        path, suffix = member.path, member.path.suffix.lower()
+        if member.named:
+            return True
+        if not exports.isdisjoint(path.parents):
+            return bool(_CHAT_EXPORT_PART.fullmatch(str(path)))
+        if transcripts:
+            return (suffix == ".jsonl" and "tool-results" not in path.parts) or _is_claude_memory(path)
+        return suffix in TEXT_SUFFIXES | JSON_SUFFIXES | {".zip"}
+
+    return list(filter(is_wanted, members))
+
+
+def _is_transcript(member: Member) -> bool:
+    try:
+        return bool(re.search(rb'"(?:sessionId|parentUuid|leafUuid)"\s*:', member.head()))
+    except (InvalidInputError, *files.READ_ERRORS):
+        return False  # Reported when it is read.
+
+
+def _is_claude_memory(path: PurePosixPath) -> bool:
+    named = path.name.lower() in {"claude.md", "claude.local.md", "memory.md", "agents.md"}
+    return named or (path.suffix == ".md" and path.parent.name in {"memory", "rules"})
+
+
+class _Reader:
+    def __init__(self, member: Member, order: DateOrder | None, on_read: Callable[[int], None]) -> None:
+        self.format = ""  # Known once the first item is out.
+        self._member = member
+        self._order = order
+        self._on_read = on_read
+
+    def items(self, *, indexed: bool) -> Iterator[Item]:
+        head = files.decode_head(self._member.head())
+        if jsonstream.looks_like_json(head):
+            return self._json()
+        if self._member.path.suffix.lower() in JSON_SUFFIXES and head.startswith(("{", "[")):
+            return self._json()
+        if head.startswith("%PDF") or sum(character < "\t" for character in head) > len(head) // 100:
+            raise UnknownFileError(self._member.path)
+        return self._text(indexed)
+
+    def _json(self) -> Iterator[Item]:
+        with closing(files.chunks(self._member, self._on_read)) as chunks:
+            values = ((where, _unquoted(value)) for where, value in jsonstream.values(chunks))
+            first: list[tuple[str, Any]] = []
+            for where, value in islice(values, RECORDS_TO_RECOGNISE):
+                first.append((where, value))
+                if known := _claimant(value):
+                    break
+                if isinstance(value, dict):
+                    first[-1] = where, {}  # Whatever it is, it need not be held.
+            else:
+                known = None
+                self._require_strings([value for _, value in first])
+            self.format = known.name if known else "List"
+            for where, value in chain(first, values):
+                for item in each([value], partial(_read_value, known)):
+                    yield item if isinstance(item, Record) or item.where else replace(item, where=where)
+
+    def _require_strings(self, values: list[Any]) -> None:
+        """Only a list of strings is understood without a format of its own."""
+        if values and all(isinstance(value, str) for value in values):
+            if notes.is_prose("\n".join(values), expected=True):
+                return
+        if values and isinstance(damage := values[0], Unreadable):
+            raise InvalidInputError(
+                f"{self._member.path} cannot be read. {damage.reason}", "Export or download it again."
+            )
+        if values:
+            raise UnknownFileError(self._member.path)
+
+    def _text(self, indexed: bool) -> Iterator[Item]:
+        path, text = self._member.path, self._member.text()
+        suffix = path.suffix.lower()
+        if layout := table.find_layout(text, named_csv=suffix in {".csv", ".tsv"}):
+            if not layout.header and not notes.is_prose(text, expected=True):
+                raise UnknownFileError(path)
+            name, items = "CSV", table.read(text, layout, self._order)
+        elif _is_claude_memory(path) or notes.is_auto_memory(text):
+            name, items = "Claude Code memory", notes.read(text, Kind.MEMORY, self._order, indexed=indexed)
+        elif not notes.is_prose(text, expected=suffix in TEXT_SUFFIXES):
+            raise UnknownFileError(path)
+        elif basic_memory.claims(text):
+            name, items = "Basic Memory", basic_memory.read(text, path.stem)
+        else:
+            name, items = "List", notes.read(text, Kind.LINE, self._order)
+        self.format = name
+        return items
+
+
+def _claimant(value: object) -> JsonFormat | None:
+    if not isinstance(value, dict):
+        return None
+    return next((known for known in JSON_FORMATS if known.claims(value)), None)
+
+
+def _unquoted(value: object) -> object:
+    """Some agent files are a JSON string that holds the JSON."""
+    if isinstance(value, str) and value.startswith("{"):
+        with suppress(ValueError, RecursionError):
+            return json.loads(value, strict=False)
+    return value
+
+
+def _read_value(known: JsonFormat | None, value: object) -> Iterator[Item]:
+    if isinstance(value, Unreadable):
+        yield value
+    elif known and isinstance(value, dict):
+        yield from known.read(value)
+    elif not known and isinstance(value, str):
+        yield Record(Kind.LINE, value)
+    else:
+        raise BadRecordError("The record is not like the others.")
