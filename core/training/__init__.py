@@ -1,0 +1,1 @@
+"""Builds the judge. Run `python -m training` in `core/`; see docs/judge.md."""

@@ -1,0 +1,69 @@
+"""Builds the judge: `python -m training --chatter FOLDER`, run in `core/`."""
+
+import argparse
+import math
+import random
+from collections import Counter
+from pathlib import Path
+
+import torch
+from hitherto.models.judge import MODEL_FOLDER, MOST_TOKENS, SEPARATOR, START
+from hitherto.write.lexicon import with_kinds
+from tokenizers import Tokenizer
+
+from training.clusters import about_others, cluster_pairs
+from training.examples import BOTH, Pair
+from training.export import export
+from training.fit import Row, batches, fit
+from training.kinds import kind_pairs
+from training.lives import life_pairs
+from training.messages import messages
+from training.network import Network
+from training.vocabulary import write_tokenizer
+from training.voices import revoiced
+
+
+def one_pass(chance: random.Random, chatter: Path | None, tokenizer_file: Path) -> list[Row]:
+    """Every pass draws its own wordings, voices and names."""
+    tokenizer = Tokenizer.from_file(str(tokenizer_file)).compile()
+
+    def tokens(text: str) -> list[int]:
+        return [*tokenizer.encode(text).ids[:MOST_TOKENS], SEPARATOR]
+
+    pairs = [*cluster_pairs(chance), *life_pairs(chance), *kind_pairs(chance, 1500)]
+    changes = [pair for pair in pairs if pair.label != BOTH and chance.random() < 0.6]
+    pairs += [other for pair in changes if (other := about_others(pair, chance))]
+    pairs = [Pair(revoiced(earlier, chance), revoiced(later, chance), label) for earlier, later, label in pairs]
+    singles = list(messages(chance, chatter))
+    print(Counter(pair.label for pair in pairs), Counter(message.keep for message in singles))
+    return [
+        ([START, *tokens(with_kinds(earlier)), *tokens(with_kinds(later))], tuple(map(float, label)))
+        for earlier, later, label in pairs
+    ] + [([START, *tokens(revoiced(text, chance) if keep else text)], (float(keep),)) for text, keep in singles]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--chatter", type=Path, help="the folder of public chatter sets (see docs/judge.md)")
+    parser.add_argument("--out", type=Path, default=MODEL_FOLDER)
+    parser.add_argument("--passes", type=float, default=3)
+    parser.add_argument("--rate", type=float, default=8e-5)
+    parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--weights", type=Path, help="also save the float weights here as training goes")
+    options = parser.parse_args()
+    torch.set_num_threads(options.threads)
+    torch.manual_seed(0)
+    chance = random.Random(0)
+
+    options.out.mkdir(parents=True, exist_ok=True)
+    tokenizer_file = options.out / "tokenizer.json"
+    network = Network(write_tokenizer(tokenizer_file))
+    plan = []
+    for done in range(math.ceil(options.passes)):
+        drawn = batches(one_pass(chance, options.chatter, tokenizer_file), chance)
+        plan += drawn[: round(len(drawn) * (options.passes - done))]
+    fit(network, plan, options.rate, lambda: options.weights and torch.save(network.state_dict(), options.weights))
+    export(network, options.out)
+
+
+main()

@@ -1,0 +1,28 @@
+"""The published model that the judge starts from."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from huggingface_hub import hf_hub_download
+
+BASE_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
+DATA = Path(__file__).parent / "data"
+PACKAGE = Path(__file__).parents[1] / "hitherto"
+
+
+def base_file(name: str, model: str = BASE_MODEL) -> Path:
+    return Path(hf_hub_download(model, name))
+
+
+def base_tokenizer() -> dict[str, Any]:
+    return json.loads(base_file("tokenizer.json").read_text(encoding="utf-8"))
+
+
+def rows(pattern: str, folder: Path = DATA / "train") -> list[dict[str, Any]]:
+    return [
+        json.loads(line)
+        for path in sorted(folder.glob(pattern))
+        for line in path.read_text(encoding="utf-8").splitlines()
+        if line.strip()
+    ]

@@ -1,0 +1,64 @@
+"""Writes the trained network as two int8 ONNX graphs."""
+
+import tempfile
+from pathlib import Path
+
+import onnx
+import onnxruntime
+import torch
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from torch import Tensor, nn
+
+from training.network import WIDTH, Network
+
+
+class _Half(nn.Module):
+    def __init__(self, network: Network, name: str) -> None:
+        super().__init__()
+        self.network, self.name = network, name
+
+    def forward(self, given: Tensor) -> object:
+        return getattr(self.network, self.name)(given)
+
+
+def export(network: Network, folder: Path) -> None:
+    network.eval().fix_positions()
+    tokens, hidden = torch.ones(1, 9, dtype=torch.long), torch.ones(1, 9, WIDTH)
+    _write(_Half(network, "early"), tokens, ["tokens", "logits", "hidden"], folder / "early.onnx")
+    _write(_Half(network, "late"), hidden, ["hidden", "logits"], folder / "late.onnx")
+
+
+def _write(half: _Half, example: Tensor, names: list[str], path: Path) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        plain, tidy = Path(scratch, "plain.onnx"), Path(scratch, "tidy.onnx")
+        torch.onnx.export(
+            half,
+            (example,),
+            plain,
+            input_names=names[:1],
+            output_names=names[1:],
+            dynamic_axes={name: {1: "length"} for name in names if name != "logits"},
+            opset_version=20,
+            dynamo=False,
+        )
+        options = onnxruntime.SessionOptions()
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+        options.optimized_model_filepath = str(tidy)
+        onnxruntime.InferenceSession(plain, options)
+        # Seven bits: with eight, sums overflow on processors without VNNI and verdicts would differ by machine.
+        quantize_dynamic(
+            tidy,
+            path,
+            op_types_to_quantize=["MatMul"],
+            nodes_to_exclude=_position_products(tidy),
+            per_channel=True,
+            reduce_range=True,
+            weight_type=QuantType.QInt8,
+        )
+
+
+def _position_products(path: Path) -> list[str]:
+    """Products with a position table, which has one matrix per head and stays in floats."""
+    graph = onnx.load(path).graph
+    tables = {tensor.name for tensor in graph.initializer if len(tensor.dims) > 2}
+    return [node.name for node in graph.node if tables.intersection(node.input)]

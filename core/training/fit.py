@@ -1,0 +1,72 @@
+"""The training loop."""
+
+import random
+import time
+from collections.abc import Callable, Sequence
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from training.network import Network
+
+# Token ids, and the wanted outputs: four for a pair, one for a message.
+Row = tuple[list[int], tuple[float, ...]]
+
+_TOKENS_PER_BATCH = 640
+_MESSAGE_TOKENS_PER_BATCH = 400
+_SORTED_TOGETHER = 1500
+_EARLY_WEIGHT = 0.4
+_SMOOTHING = 0.01
+_WARM_UP = 0.05
+
+
+def batches(rows: Sequence[Row], chance: random.Random) -> list[list[Row]]:
+    """Rows of one task and about one length, in random order."""
+    made: list[list[Row]] = []
+    for outputs, budget in ((4, _TOKENS_PER_BATCH), (1, _MESSAGE_TOKENS_PER_BATCH)):
+        task = [row for row in rows if len(row[1]) == outputs]
+        chance.shuffle(task)
+        for start in range(0, len(task), _SORTED_TOGETHER):
+            made.append([])
+            for row in sorted(task[start : start + _SORTED_TOGETHER], key=lambda row: len(row[0])):
+                if len(made[-1]) * len(row[0]) > budget:
+                    made.append([])
+                made[-1].append(row)
+    chance.shuffle(made)
+    return made
+
+
+def fit(network: Network, plan: list[list[Row]], rate: float, checkpoint: Callable[[], None]) -> None:
+    heads = [*network.early_head.parameters(), *network.late_head[2].parameters()]
+    body = [*network.layers.parameters(), *network.late_head[0].parameters()]
+    groups = [{"params": body, "lr": rate}, {"params": heads, "lr": 5 * rate}]
+    optimiser = torch.optim.AdamW(groups, weight_decay=0.01, betas=(0.9, 0.99), eps=1e-6, fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimiser, lambda step: min((step + 1) / (_WARM_UP * len(plan)), (1 - step / len(plan)) / (1 - _WARM_UP))
+    )
+    started, losses = time.monotonic(), []
+    for step, batch in enumerate(plan, 1):
+        tokens = torch.nn.utils.rnn.pad_sequence([torch.tensor(ids) for ids, _ in batch], batch_first=True)
+        wanted = torch.tensor([wanted for _, wanted in batch])
+        with torch.autocast("cpu", torch.bfloat16):
+            early, hidden = network.early(tokens, tokens > 0)
+            late = network.late(hidden, tokens > 0)
+        loss = _loss(late.float(), wanted)
+        (loss + _EARLY_WEIGHT * _loss(early.float(), wanted)).backward()
+        torch.nn.utils.clip_grad_norm_(body + heads, 1.0, foreach=True)
+        optimiser.step()
+        schedule.step()
+        optimiser.zero_grad()
+        losses.append(loss.item())
+        if step % 100 == 0:
+            minutes = (time.monotonic() - started) / 60
+            print(f"{step}/{len(plan)}  loss {sum(losses[-100:]) / 100:.3f}  {minutes:.1f} min", flush=True)
+        if step % 500 == 0 or step == len(plan):
+            checkpoint()
+
+
+def _loss(logits: Tensor, wanted: Tensor) -> Tensor:
+    if wanted.shape[1] == 1:
+        return functional.binary_cross_entropy_with_logits(logits[:, -1:], wanted)
+    return functional.cross_entropy(logits[:, :-1], wanted, label_smoothing=_SMOOTHING)

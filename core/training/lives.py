@@ -1,0 +1,71 @@
+"""Pairs from whole lives: each statement against what it changes, and against its nearest neighbours."""
+
+import random
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import numpy as np
+import onnxruntime
+from hitherto.write.lexicon import with_kinds
+from tokenizers import Tokenizer
+
+from training.base import base_file, rows
+from training.examples import BOTH, REPLACES, Pair, rewording
+
+_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
+_NEIGHBOURS = 5
+_NEAR = 0.25
+
+
+@cache
+def _embedder() -> tuple[Any, Any]:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    session = onnxruntime.InferenceSession(base_file("onnx/model_quantized.onnx", _EMBEDDER), options)
+    return Tokenizer.from_file(str(base_file("tokenizer.json", _EMBEDDER))).compile(), session
+
+
+@cache
+def vector(text: str) -> np.ndarray:
+    tokenizer, session = _embedder()
+    ids = np.array([tokenizer.encode(with_kinds(text), padding=None).ids], dtype=np.int64)
+    given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+    mean = session.run(None, given)[0][0].mean(0)
+    return mean / np.linalg.norm(mean)
+
+
+def life_pairs(chance: random.Random) -> Iterator[Pair]:
+    for life in rows("lives*.jsonl"):
+        # As in the product, the judge sees "User" for the owner's name.
+        owner = re.compile(rf"\b(?:{life['name']}|{life['name'].split()[0]})\b")
+        current: dict[int, list[str]] = {}  # The wordings of each fact that holds, by its first step.
+        fact_of: dict[int, int] = {}
+        for step in life["steps"]:
+            if step["expect"] == "skip":
+                continue
+            text = step["text"] if "name" in (step.get("topic") or "") else owner.sub("User", step["text"])
+            targets = step["target"] if isinstance(step["target"], list) else [step["target"]]
+            met = [fact_of[target] for target in targets if fact_of.get(target) in current]
+            others = [wordings[0] for fact, wordings in current.items() if fact not in met]
+            for other in _neighbours(text, others, chance):
+                yield Pair(other, text, BOTH)
+            for earlier in (wording for fact in met for wording in current[fact]):
+                pair = Pair(earlier, text, REPLACES) if step["expect"] == "replaces" else rewording(earlier, text)
+                yield from (pair, pair)
+            if step["expect"] == "replaces":
+                for fact in met:
+                    current.pop(fact, None)
+            fact_of[step["id"]] = met[0] if met and step["expect"] != "replaces" else step["id"]
+            current.setdefault(fact_of[step["id"]], []).append(text)
+
+
+def _neighbours(text: str, others: list[str], chance: random.Random) -> list[str]:
+    """The nearer, the likelier to be drawn."""
+    scored = sorted(((float(vector(text) @ vector(other)), other) for other in others), reverse=True)
+    return [
+        other
+        for rank, (similarity, other) in enumerate(scored[:_NEIGHBOURS])
+        if similarity > _NEAR and chance.random() < 2 * similarity / (1 + rank / 2)
+    ]
