@@ -38,7 +38,8 @@ _NAMED = re.compile(rf"(?i)(?:(?P<password>{_PASSWORD_WORD})|{_KEY_WORD})(?![a-z
 # What lies between a secret's name and its value: "password for the NAS is now", "TOKEN=", "password to".
 _LINK = re.compile(
     r"(?i)[\"'*`]{0,3}(?:(?P<sign> ?(?:=>|:=|[:=]))|(?: (?:for|to|on|at|of|in|i|we)(?: [^\s,;]{1,40}){1,6}?)?"
-    r"(?P<verb>['’]s| (?:is|was|ist|est|es|will be|(?:has been |is |was )?(?:changed|set|reset) to)\b:?|:| [-–—=])"
+    r"(?P<verb>['’]s| (?:is|was|ist|est|es|will be|(?:has been |is |was )?(?:changed|set|reset) to)\b:?"
+    r"|:| [-–—=])"
     r"| to\b|(?=\s))(?: (?:now|still|just|currently|actually))?\s{0,4}"
     r"(?P<quote>[\"'“‘`])?(?P<value>[^\s\"“”`]{1,200})(?P<rest>[^\n]{0,60})"
 )
@@ -57,7 +58,7 @@ _DESCRIPTION = re.compile(
     r"(?i)(?:[a-z]{2,}(?:ed|ing|ly|able|less)|in|on|at|a|an|the|not|no|too|very|so|my|our|his|her|their|its|with|"
     r"kept|written|hidden|stolen|forgotten|lost|set|reset|known|unknown|weak|strong|long|short|wrong|right|safe|"
     r"secure|insecure|same|different|always|never|only|over|under|about|also|due|hard|easy|good|bad|fine|ok|old|"
-    r"new|empty|blank|invalid|valid|incorrect|optional|mandatory|unique|random|secret|private|simple|"
+    r"new|empty|blank|invalid|valid|incorrect|correct|optional|mandatory|unique|random|secret|private|simple|"
     r"complex|something|what|that|this|it|one|for|from|to|out|like|more|less|quite|pretty|sent|held|there|"
     r"somewhere|inside|case|case-sensitive|broken|gone|and|or|but|if|when|i|we|you|use|must|should|please|"
     r"1password|bitwarden|lastpass|keepass\w*|dashlane|argon2\w*|bcrypt|scrypt|pbkdf2|sha-?\d+|base64|2fa|"
@@ -122,6 +123,9 @@ def _by_name(text: str) -> str | None:
 
 
 def _is_password(value: str, link: re.Match[str]) -> bool:
+    words = [value, *link["rest"].rstrip(".\"'").split()]
+    if link["verb"] and len(words) >= 4 and len(value) > 5 and not any(map(_DESCRIPTION.match, words[1:])):
+        return True  # A passphrase: a run of words that do not make a sentence.
     if _DESCRIPTION.match(value) or (
         _PLACEHOLDER.match(value) and not _is_mixed(value.lstrip("$*%"), strict=True)
     ):

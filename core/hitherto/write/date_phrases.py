@@ -5,7 +5,7 @@ from calendar import monthrange
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Literal
+from typing import Literal, cast
 
 Unit = Literal["day", "weekend", "week", "month", "year"]
 
@@ -25,7 +25,7 @@ _FULL_MONTH = "|".join(MONTHS)
 _MONTH = rf"(?P<month>{_FULL_MONTH}|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b)"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _DAY = r"(?P<day>[0-3]?\d)(?P<ordinal>st|nd|rd|th)?"
-_LEADING_WEEKDAY = rf"(?:(?:(?:this|next|last) )?(?:{WEEKDAY}),? )?"
+_LEADING_WEEKDAY = rf"(?:the (?P<span>weekend|week) of |(?:(?:this|next|last) )?(?:{WEEKDAY}),? )?"
 _AMOUNT = (
     rf"(?:(?:about|around|roughly|almost|nearly|over|just) )?(?:a (?=couple|few))?"
     rf"(?P<count>\d{{1,3}}|{'|'.join(_COUNTS)})(?: of)? (?P<unit>day|week|fortnight|month|year)s?"
@@ -97,10 +97,12 @@ def _numeric(parts: Parts, today: date, forwards: bool) -> Period | None:
 def _day_of_month(parts: Parts, today: date, forwards: bool) -> Period:
     month, day = _month_number(parts), int(parts["day"])
     if "year" in parts:
-        return Period(date(int(parts["year"]), month, day))
-    if forwards:
-        return Period(date(today.year + ((month, day) < (today.month, today.day)), month, day))
-    return Period(date(today.year - ((month, day) > (today.month, today.day)), month, day))
+        year = int(parts["year"])
+    elif forwards:
+        year = today.year + ((month, day) < (today.month, today.day))
+    else:
+        year = today.year - ((month, day) > (today.month, today.day))
+    return Period(date(year, month, day), cast(Unit, parts.get("span", "day")))
 
 
 def _ordinal(parts: Parts, today: date, forwards: bool) -> Period:

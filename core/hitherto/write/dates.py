@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 
 from hitherto.errors import InvalidInputError
+from hitherto.limits import YEARS
+from hitherto.times import local_day
 from hitherto.write.date_phrases import MONTHS, WEEKDAY, Period, Phrase, find_phrases
 from hitherto.write.tense import PAST_VERB, Tense, reaches_present, tense_at
 
 # A change from longer ago than this may have been overtaken since, so it is not news about the present.
 _RECENT = timedelta(days=400)
 _CONTEXT = 160
-_EARLIEST, _LATEST = 1900, 2200
 
 _STARTS = ("since", "as of", "as from", "starting", "beginning", "effective", "from")
 _CLAUSE_END = re.compile(r"[.!?;](?:\s|$)|\n")
@@ -66,7 +67,7 @@ def parse_date(text: str, *, forwards: bool = False) -> datetime:
     typed = " ".join(text.split())
     try:
         moment = _parse(typed, forwards) if len(typed) <= 80 else None
-        if moment and _EARLIEST <= moment.year <= _LATEST:
+        if moment and moment.year in YEARS:
             return moment if moment.tzinfo else _local(moment)
     except (ValueError, OverflowError):
         pass
@@ -125,7 +126,7 @@ def read_timing(text: str, said_at: datetime) -> Timing:
     mentions = _mentions(text, said_at)
     if not mentions:
         return Timing(about_present=not _LONG_AGO.search(text) or reaches_present(text))
-    today = said_at.astimezone().date()
+    today = local_day(said_at)
     timings = [
         timing
         for mention in mentions
@@ -138,7 +139,7 @@ def read_timing(text: str, said_at: datetime) -> Timing:
     # Of "joined in 2019 and left last week", the later change is the one that holds now.
     start = max(starts, key=lambda timing: timing.valid_from or said_at, default=Timing())
     about_present = start.about_present or bool(ahead or _CORRECTION.match(text.lower()))
-    return Timing(start.valid_from, (ahead or events or [None])[-1], about_present)
+    return Timing(start.valid_from, (ahead or events)[-1] if events else None, about_present)
 
 
 def _timing(mention: _Mention, today: date) -> Timing | None:
@@ -191,7 +192,7 @@ def _read_mentions(text: str, said_at: datetime) -> Iterator[_Mention]:
             or phrase.preposition in ("for", "to", "due")
             or phrase.preposition.startswith("start")
         )
-        if period := phrase.period(said_at.astimezone().date(), forwards=forwards):
+        if (period := phrase.period(local_day(said_at), forwards=forwards)) and period.first.year in YEARS:
             yield _Mention(phrase, period, tense, before, after)
 
 
