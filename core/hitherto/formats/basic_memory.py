@@ -32,7 +32,9 @@ def read(text: str, file_stem: str) -> Iterator[Item]:
         category = _CATEGORY.match(entry.text)
         if entry.bullet and not category and (relation := _RELATION.fullmatch(entry.text)):
             words = ["User" if own else title, spaced(relation[1]) or "relates to", linked[0], relation[3]]
-            yield Record(Kind.MEMORY, " ".join(filter(None, words)), said_at, entities=entities)
+            yield Record(
+                Kind.MEMORY, " ".join(filter(None, words)), said_at, entities=entities, roughly_dated=True
+            )
         elif entry.text.startswith(("[ ]", "[x]", "[X]", "[-]")):
             yield Skipped("A task or a struck-out line is not a fact.", f"line {entry.line}")
         else:
@@ -44,4 +46,6 @@ def read(text: str, file_stem: str) -> Iterator[Item]:
                 named = part if own or _FIRST_PERSON.match(part) else about(title, part)
                 # Prose around the observations is the note's background, so the inbox asks about it.
                 kind = Kind.MEMORY if observed else Kind.LINE
-                yield Record(kind, named, said_at, entities=entities, pending=not observed)
+                yield Record(
+                    kind, named, said_at, entities=entities, pending=not observed, roughly_dated=True
+                )

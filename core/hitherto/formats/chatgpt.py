@@ -86,8 +86,8 @@ def _message(message: Json, said_at: datetime | None, name: str) -> Iterator[Ite
         else:
             yield from (Record(Kind.NOTED, fact, said_at, name) for fact in statements(text))
     elif instructions := _custom_instructions(content, metadata):
-        for text in instructions:
-            yield from (Record(Kind.NOTED, fact, said_at, name) for fact in statements(text))
+        for fact in statements("\n\n".join(instructions)):
+            yield Record(Kind.NOTED, fact, said_at, name, roughly_dated=True)
     elif role == "user" and not metadata.get("is_visually_hidden_from_conversation"):
         yield Record(Kind.MESSAGE, _text(content), said_at, name)
 

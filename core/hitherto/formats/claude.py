@@ -21,6 +21,7 @@ from hitherto.formats.records import (
     timestamp,
 )
 
+MANIFEST = "Claude's manifest holds only links. Download the ZIP files into one folder and import that."
 MEMORY_KEYS = {"conversations_memory", "project_memories", "memory_files"}
 
 
@@ -35,10 +36,7 @@ def read(record: Json) -> Iterator[Item]:
     elif not record.keys().isdisjoint(MEMORY_KEYS):
         yield from _memories(record)
     elif "data_files" in record:
-        yield Skipped(
-            "Claude's manifest holds only links. Download the ZIP files that it lists into one folder "
-            "and import that folder."
-        )
+        yield Skipped(MANIFEST)
     elif "prompt_template" not in record:
         yield Unreadable("The record is not a conversation, project or memory.")
     elif not record.get("is_starter_project"):

@@ -4,6 +4,7 @@ import codecs
 import gzip
 import json
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Generator, Iterator
@@ -20,7 +21,7 @@ MAX_FILES = 200_000
 MAX_FILE_BYTES = 20 * 2**30
 MAX_PACKING_RATIO = 1000  # Deflate cannot pass 1,032; real exports stay near 10.
 MAX_ARCHIVE_DEPTH = 2
-MAX_TEXT_BYTES = 64 * 2**20
+MAX_TEXT_BYTES = 32 * 2**20
 HEAD_BYTES = 4096
 CHUNK_BYTES = 2**17
 
@@ -39,6 +40,10 @@ ENCODINGS = [
     "cp932",
     "gbk",
 ]
+_KEY_BODY = re.compile(
+    r"(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----)\s+([\w+/=]*)"
+    r"(?:[\w+/=\s:,-]{0,20000}?-----END [A-Z ]{0,60}-----)?"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,7 +70,15 @@ class Member:
         text = from_bytes(data, cp_isolation=ENCODINGS).best()
         if text is None or "\0" in str(text):
             raise InvalidInputError(f"{self.path} is not text.", "If it should be, save it as UTF-8.")
-        return str(text)
+        # Only the first line of a key tells what the rest is, so the key is refused as that one line.
+        return _KEY_BODY.sub(lambda key: f"{key[1]} {key[2]}" + "\n" * key[0].count("\n"), str(text))
+
+
+def damaged(member: Member, error: Exception) -> InvalidInputError:
+    return InvalidInputError(
+        f"{member.path} is damaged or cannot be read ({getattr(error, 'strerror', None) or error}).",
+        "If it was downloaded, download it again.",
+    )
 
 
 def decode_head(head: bytes) -> str:
@@ -104,7 +117,7 @@ def _hidden(name: str) -> bool:
 def _on_disk(path: Path, shown: PurePosixPath, *, named: bool = False) -> Member:
     stat = path.stat()
     modified = datetime.fromtimestamp(max(stat.st_mtime, 0), UTC)
-    return Member(shown, stat.st_size, modified, partial(path.open, "rb"), named)
+    return Member(shown, stat.st_size, modified, lambda: path.open("rb"), named)
 
 
 def _folder(root: Path, stack: ExitStack) -> Iterator[Member]:

@@ -11,7 +11,8 @@ from hitherto.formats.spelled_dates import DATE, DateOrder, settle_order, spelle
 _FRONTMATTER = re.compile(r"\s*---[ \t]*\n((?:[\w-]+:.*\n)(?:.*\n){0,200}?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
 _FIELD = re.compile(r"^[ \t]*([\w-]+):[ \t]*(\S.*)$", re.MULTILINE)
 _DATED = re.compile(
-    rf"(?:[\[(]({DATE}|unknown|date unknown|no date|undated|date|n/a)[\])][\s.:–—-]*|({DATE})(?:\s*[:|–—\t]|\s+-)\s*)(?=\S)",
+    rf"(?:[\[(]({DATE}|unknown|date unknown|no date|undated|date|n/a)[\])][\s.:–—-]*"
+    rf"|({DATE})(?:\s*[:|–—\t]|\s+-)\s*)(?=\S)",
     re.IGNORECASE,
 )
 _TAG = re.compile(r"\[(stated|inferred)\]\s*")
@@ -19,22 +20,24 @@ _TASK = re.compile(r"\[[ xX-]\]\s|~~.*~~")
 _POINTER = re.compile(r"@\S+$|!\[|\[[^\]]*\]\([^()]*\)$")
 _INDEX_LINE = re.compile(r"\[[^\]]*\]\([^():]*\.md\)\s*[-–—:]\s*")
 _CODE = re.compile(
-    r"[;{}(\[]$|^[<{}\]%@$]|^#[!a-z]|^(?://|/\*|\\\w)|^[\w.\[\]\"'-]+\s*[:+]?=\s*\S|^\[[\w. -]+\]$|^[\w.]+\(.*\)$"
-    r"|^(?:def|class|import|from|return|function|const|let|var|SELECT|INSERT|CREATE)\s[^ ]*(?:[(=:*]|$| import | =)"
+    r"[;{}(\[]$|^[<{}\]%@$]|^#[!a-z]|^(?://|/\*|\\\w)|^[\w.\[\]\"'-]+\s*[:+]?=\s*\S"
+    r"|^\[[\w. -]+\]$|^[\w.]+\(.*\)$"
+    r"|^(?:def|class|import|from|return|function|const|let|var|SELECT|INSERT|CREATE)\s[^ ]*"
+    r"(?:[(=:*]|$| import | =)"
     r"|\b(?:INFO|WARN|WARNING|ERROR|DEBUG|TRACE)\b|HTTP/\d|^[a-z_][\w-]*:(?: \S+)?$|\S{200}"
 )
 _WORDS = re.compile(r"[^\W\d_]{2}\S{0,40}\s+\S*?[^\W_]|[\u0e00-\u0e7f\u3040-\u9fff]{3}")
 
 
 def is_prose(text: str, *, expected: bool) -> bool:
-    """Whether this is made of statements, unlike code, logs and data. A name such as .txt makes it `expected`."""
+    """Whether this is statements, unlike code, logs and data. A name such as .txt makes that `expected`."""
     lines = [entry.text[:300] for entry in outline.entries(frontmatter(text[:100_000])[1])]
     stated = sum(bool(_WORDS.search(line)) and not _CODE.search(line) for line in lines)
     return stated >= len(lines) * (0.4 if expected else 0.9) and (expected or bool(lines))
 
 
 def frontmatter(text: str) -> tuple[dict[str, str], str]:
-    """The simple fields, and the body with its lines where they were. Hand-written ones are often not YAML."""
+    """The simple fields, which are often not valid YAML, and the body with its line numbers kept."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if not (match := _FRONTMATTER.match(text)):
         return {}, text
@@ -89,5 +92,13 @@ def read(
             continue
         if mark := index or _TAG.match(text):
             text = text[mark.end() :]
+        if date:  # A dated line was written to stand alone.
+            entry.context, entry.bullet = "", True
         for statement in outline.split(entry, text):
-            yield Record(Kind.MEMORY if date else kind, statement, dated or said_at)
+            yield Record(
+                Kind.MEMORY if date else kind,
+                statement,
+                dated or said_at,
+                where=where,
+                roughly_dated=not dated,
+            )

@@ -14,9 +14,9 @@ _BULLET = re.compile(r"(?:[-*+–—·]\s+|[•◦▪▫‣●○■□➤►\uf
 _HEADING = re.compile(r"(#{1,6})\s+(.*)|(?:\*\*|__|\*)([^*_.]{1,80})(?:\*\*|__|\*):?")
 _RULE = re.compile(r"([-=*_])(?:\s?\1){2,}")
 _FENCE = re.compile(r"(`{3,}|~{3,})\s*([\w+#-]*)[^`]*")
-_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_COMMENT = re.compile(r"(?<!\\)<!--.*?(?:-->|\Z)", re.DOTALL)
 _EMPHASIS = re.compile(r"\*\*(\S[^*]{0,300})\*\*")
-_LINK = re.compile(r"(?<!\[)\[([^\[\]]{1,200})\]\(([^()\s]{1,500})\)")
+_LINK = re.compile(r"(?<![\[\\])\[([^\[\]]{1,200})\]\(([^()\s]{1,500})\)")
 _ESCAPE = re.compile(r"\\([\\`*_\[\]<>#|~&!])")
 _TITLE = re.compile(
     r"(?:(?:my|your|all|saved|manage|exported|chatgpt|claude)\s){0,3}(?:memory|memories|notes|facts)"
@@ -24,11 +24,13 @@ _TITLE = re.compile(
     re.IGNORECASE,
 )
 _GENERAL = re.compile(
-    r"\b(?:me|my(?! \w)|you|users?|human|personal|profile|preferences?|work|context|memory|memories|notes?|facts"
-    r"|background|general|health|hobbies|interests|tools|tech|food|history|mind|observations|life|other|misc"
+    r"\b(?:me|my(?! \w)|you|users?|human|personal|profile|preferences?|work|context|memory|memories|facts"
+    r"|background|general|health|hobbies|interests|tools|tech|food|history|mind|observations|life|other"
+    r"|misc|notes?"
     r"|identity|career|location|style|instructions|months|family|home|travel|professional)\b",
     re.IGNORECASE,
 )
+_WORDED = re.compile(r"[\W\d]*[A-Z]|[\W\d]{0,8}\[")
 _PLAIN_FENCES = {"", "text", "txt", "plaintext", "markdown", "md"}
 _ENDINGS = tuple(".!?。！？")
 
@@ -142,10 +144,7 @@ def _outside_code(lines: list[str]) -> list[tuple[int, str]]:
     around = [line for _, line in outside if line.strip()]
     listed = [line for _, line in plain if line.strip()]
     is_reply = len(around) <= 4 and not any(line.startswith(("#", "- ", "* ")) for line in around)
-    worded = sum(
-        line.lstrip("-*0123456789. ")[:1] == "[" or line.lstrip("-*0123456789. ")[:1].isupper()
-        for line in listed
-    )
+    worded = sum(bool(_WORDED.match(line)) for line in listed)
     return plain if listed and (not around or (is_reply and worded * 2 > len(listed))) else outside
 
 

@@ -19,6 +19,7 @@ _VERB_FIRST = re.compile(
     r"|take|want|need|run|lead|manage|teache|studie|eat|drink|report|know|specialize|specialise|goe)s)\s",
     re.IGNORECASE,
 )
+_CONTROLS = re.compile(r"[\0-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _OWNER = {"user", "the user", "default user", "me", "myself", "self", "i", "owner", "human"}
 
 
@@ -41,6 +42,11 @@ def _continues(before: str, piece: str) -> bool:
 
 def spaced(name: str) -> str:
     return " ".join(name.replace("_", " ").split())
+
+
+def one_line(text: str) -> str:
+    """Without line breaks, terminal codes or marks that turn the text around."""
+    return " ".join(_CONTROLS.sub(" ", text).split())
 
 
 def is_owner(name: str) -> bool:

@@ -30,6 +30,8 @@ class Record:
     category: str | None = None
     space: str | None = None
     pending: bool = False
+    where: str = ""
+    roughly_dated: bool = False  # The date is its container's, so a new one does not mean it was said again.
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,13 +1,14 @@
 """What an import would do, and what it did."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
 from hitherto.model import Statement
 
-PLACES_KEPT = 5
+PLACES_KEPT = 3
 
 
 @dataclass(slots=True)
@@ -77,7 +78,21 @@ class ImportReport:
     known: int = 0
     erased: int = 0
     restored: int = 0
+    changes: int = 0
+    erases: int = 0
     skipped: Tally = field(default_factory=Tally)
     refused: Tally = field(default_factory=Tally)
     unreadable: Tally = field(default_factory=Tally)
     cancelled: bool = False  # Importing the same path again goes on under the same action.
+
+    @classmethod
+    def starting(cls, action: str, preview: Preview) -> "ImportReport":
+        return cls(
+            action,
+            preview.formats,
+            known=preview.known,
+            erased=len(preview.erased),
+            skipped=preview.skipped,
+            refused=deepcopy(preview.refused),
+            unreadable=preview.unreadable,
+        )

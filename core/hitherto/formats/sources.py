@@ -12,6 +12,7 @@ from typing import Any
 
 from hitherto.errors import InvalidInputError
 from hitherto.formats import (
+    backup,
     basic_memory,
     chatgpt,
     claude,
@@ -69,6 +70,10 @@ class Found:
     member: Member
     item: Item
 
+    @property
+    def where(self) -> str:
+        return ", ".join(filter(None, (str(self.member.path), self.item.where)))
+
 
 class UnknownFileError(InvalidInputError):
     def __init__(self, name: object) -> None:
@@ -89,32 +94,50 @@ def read(members: Sequence[Member], order: DateOrder | None, progress: Progress)
         reader = _Reader(member, order, partial(_report, progress, done, member.size, total))
         try:
             for item in reader.items(indexed=len(wanted) > 1):
-                if not isinstance(item, Record):
-                    item = replace(item, where=", ".join(filter(None, (str(member.path), item.where))))
                 yield Found(reader.format, member, item)
         except (InvalidInputError, *files.READ_ERRORS) as error:
             if isinstance(error, AmbiguousDateError):
                 raise AmbiguousDateError(f"{member.path}: {error.cause}", error.remedy) from None
-            problem = error if isinstance(error, InvalidInputError) else _damaged(member, error)
+            problem = error if isinstance(error, InvalidInputError) else files.damaged(member, error)
             if member.named and not reader.format:
                 raise problem from None
             if isinstance(error, UnknownFileError):
-                yield Found("", member, Skipped("The file is in no known format.", str(member.path)))
+                yield Found("", member, Skipped("The file is in no known format."))
             else:
-                yield Found(reader.format, member, Unreadable(str(problem), str(member.path)))
+                yield Found(reader.format, member, Unreadable(str(problem)))
         done += member.size
         progress(done, total)
 
 
+def lines(members: Sequence[Member], progress: Progress) -> Iterator[Found]:
+    """Each line of the text files, as it stands."""
+    for member in members:
+        if not member.named and member.path.suffix.lower() not in {".txt", ".md"}:
+            yield Found("", member, Skipped("The file is not plain text."))
+            continue
+        try:
+            if jsonstream.looks_like_json(head := files.decode_head(member.head())):
+                raise InvalidInputError(
+                    f"{member.path} is JSON, not a list of lines.", "Do not import it verbatim."
+                )
+            if _is_binary(head):
+                raise UnknownFileError(member.path)
+            rows = re.split(r"\r\n?|\n", member.text())
+        except files.READ_ERRORS as error:
+            raise files.damaged(member, error) from None
+        for number, row in enumerate(rows, 1):
+            if number % 2000 == 0:
+                progress(number, len(rows))
+            if row.strip():
+                yield Found("Verbatim", member, Record(Kind.MEMORY, row, where=f"line {number}"))
+
+
+def _is_binary(head: str) -> bool:
+    return head.startswith("%PDF") or sum(character < "\t" for character in head) > len(head) // 100
+
+
 def _report(progress: Progress, before: int, size: int, total: int, read: int) -> None:
     progress(before + min(read, size), total)
-
-
-def _damaged(member: Member, error: Exception) -> InvalidInputError:
-    return InvalidInputError(
-        f"{member.path} is damaged or cannot be read ({getattr(error, 'strerror', None) or error}).",
-        "If it was downloaded, download it again.",
-    )
 
 
 def _wanted(members: Sequence[Member]) -> list[Member]:
@@ -137,7 +160,7 @@ def _wanted(members: Sequence[Member]) -> list[Member]:
 
 def _is_transcript(member: Member) -> bool:
     try:
-        return bool(re.search(rb'"(?:sessionId|parentUuid|leafUuid)"\s*:', member.head()))
+        return bool(re.search(rb'"(?:sessionId|parentUuid|leafUuid|file-history-snapshot)"', member.head()))
     except (InvalidInputError, *files.READ_ERRORS):
         return False  # Reported when it is read.
 
@@ -156,11 +179,13 @@ class _Reader:
 
     def items(self, *, indexed: bool) -> Iterator[Item]:
         head = files.decode_head(self._member.head())
+        if backup.is_backup(self._member):
+            return iter([Skipped("A Hitherto backup is restored only when it is imported by itself.")])
         if jsonstream.looks_like_json(head):
             return self._json()
         if self._member.path.suffix.lower() in JSON_SUFFIXES and head.startswith(("{", "[")):
             return self._json()
-        if head.startswith("%PDF") or sum(character < "\t" for character in head) > len(head) // 100:
+        if _is_binary(head):
             raise UnknownFileError(self._member.path)
         return self._text(indexed)
 
@@ -180,19 +205,19 @@ class _Reader:
             self.format = known.name if known else "List"
             for where, value in chain(first, values):
                 for item in each([value], partial(_read_value, known)):
-                    yield item if isinstance(item, Record) or item.where else replace(item, where=where)
+                    yield replace(item, where=where)
 
     def _require_strings(self, values: list[Any]) -> None:
         """Only a list of strings is understood without a format of its own."""
-        if values and all(isinstance(value, str) for value in values):
-            if notes.is_prose("\n".join(values), expected=True):
-                return
-        if values and isinstance(damage := values[0], Unreadable):
+        if all(isinstance(value, str) for value in values) and notes.is_prose(
+            "\n".join(values), expected=True
+        ):
+            return
+        if isinstance(damage := values[0], Unreadable):
             raise InvalidInputError(
                 f"{self._member.path} cannot be read. {damage.reason}", "Export or download it again."
             )
-        if values:
-            raise UnknownFileError(self._member.path)
+        raise UnknownFileError(self._member.path)
 
     def _text(self, indexed: bool) -> Iterator[Item]:
         path, text = self._member.path, self._member.text()

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from datetime import datetime
+from contextlib import suppress
+from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Literal
 
@@ -21,6 +22,9 @@ DATE = (
     r"(?:(?:T|,? )\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?: ?(?:Z|UTC|[-+]\d\d:?\d\d))?)?"
 )
 _NUMERIC = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)\2 ?(\d{4}|\d\d)\b(.*)")
+_NAMED_MONTH = re.compile(rf"(\d\d?)[ -]({_MONTH})[ -](\d{{4}}|\d\d)\b(.*)", re.IGNORECASE)
+_SERIAL = re.compile(r"[34]\d{4}(?:\.\d+)?")  # A spreadsheet's count of days, from 1982 to 2036.
+_SERIAL_ZERO = datetime.fromisoformat("1899-12-30")
 _UNIX = re.compile(r"\d{9,13}(?:\.\d+)?")
 _UNKNOWN = {
     "",
@@ -77,16 +81,17 @@ def spelled(value: str, order: DateOrder) -> datetime | None:
         return timestamp(value)
     if match := _NUMERIC.fullmatch(value):
         day, month = (match[1], match[3]) if order == "day-first" else (match[3], match[1])
-        year = match[4] if len(match[4]) == 4 else ("19" if match[4] >= "69" else "20") + match[4]
-        value = f"{year}-{month:0>2}-{day:0>2}{match[5]}"
-    try:
-        # Without a year, a date would be taken to be this year's.
-        if (
-            len(value) <= 60
-            and re.search(r"\d{4}|\d\d?[ -]\w+[ -]\d\d", value)
-            and not re.fullmatch(r"\d{5,7}", value)
-        ):
+        value = f"{_full_year(match[4])}-{month:0>2}-{day:0>2}{match[5]}"
+    elif match := _NAMED_MONTH.fullmatch(value):
+        value = f"{match[1]} {match[2]} {_full_year(match[3])}{match[4]}"
+    elif _SERIAL.fullmatch(value):
+        return (_SERIAL_ZERO + timedelta(days=float(value))).astimezone()
+    # Without a year, a date would be taken to be this year's.
+    if re.search(r"\d{4}", value):
+        with suppress(InvalidInputError):
             return parse_date(value)
-    except InvalidInputError:
-        pass
     raise BadRecordError("The date cannot be read. Write it as 2024-02-01.")
+
+
+def _full_year(year: str) -> str:
+    return year if len(year) == 4 else ("19" if year >= "69" else "20") + year

@@ -19,7 +19,7 @@ HEADER_WITHIN = 30  # Rows of titles and notes that may stand above the header.
 # Each field's column names, the best first.
 COLUMNS = {
     "text": "text,memory,fact,statement,content,observation,memory text,memories,facts,note,notes",
-    "said_at": "written at,date,said at,said,updated at,created at,created,date added,timestamp,when,saved,time",
+    "said_at": "written at,date,said at,said,updated at,created at,created,date added,timestamp,when,time",
     "valid_from": "valid from,since",
     "valid_to": "valid to,until",
     "event_at": "event at",
@@ -76,9 +76,9 @@ def _without_header(samples: dict[str, list[Row]]) -> Layout:
     for delimiter, rows in samples.items():
         pairs = [cells for _, cells in rows if len(cells) == 2]
         for date in (0, 1):
-            if rows and sum(bool(_DATE.fullmatch(cells[date])) for cells in pairs) * 2 > len(rows):
-                if all(_DATE.fullmatch(cells[date]) or not cells[date] for cells in pairs):
-                    return Layout(delimiter, {"said_at": date, "text": 1 - date}, [])
+            dated = [bool(_DATE.fullmatch(cells[date])) for cells in pairs if cells[date]]
+            if all(dated) and len(dated) * 2 > len(rows):
+                return Layout(delimiter, {"said_at": date, "text": 1 - date}, [])
     for delimiter, rows in samples.items():
         widths = [len(list(filter(None, cells))) for _, cells in rows]
         if len(rows) > 1 and sum(width > 1 for width in widths) >= 0.7 * len(rows):
@@ -153,6 +153,7 @@ def _record(fields: dict[str, str], order: DateOrder, where: str) -> Item:
         topic=fields.get("topic") or None,
         category=fields.get("category") or None,
         space=fields.get("space") or None,
+        where=where,
         pending=state in {"pending", "paused", "archived"} or (state == "past" and not ends),
     )
 

@@ -1,0 +1,112 @@
+"""Writing the store, or a part of it, in any of the export formats."""
+
+import os
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Literal, get_args
+
+from hitherto.errors import InvalidInputError
+from hitherto.formats import backup, markdown, prompt, table
+from hitherto.model import EVERYTHING, READABLE, Filter, Memory, State
+
+if TYPE_CHECKING:
+    from hitherto.memories import Memories
+
+ExportFormat = Literal["jsonl", "markdown", "csv", "prompt"]
+BY_SUFFIX: dict[str, ExportFormat] = {
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".csv": "csv",
+    ".txt": "prompt",
+}
+
+
+def export(memories: "Memories", path: Path, format: ExportFormat | None, only: Filter | None) -> int:
+    if path.resolve().parent == memories.home and path.exists() and path.suffix not in {*BY_SUFFIX, ".jsonl"}:
+        raise InvalidInputError(f"{path} is one of Hitherto's own files.", "Export to another place.")
+    try:
+        with _replacing(path) as stream:
+            return write(memories, stream, format or BY_SUFFIX.get(path.suffix.lower(), "jsonl"), only)
+    except OSError as error:
+        raise InvalidInputError(
+            f"{path} cannot be written: {error.strerror}.",
+            "Name a file in a folder that exists and has room.",
+        ) from error
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[IO[str]]:
+    """A file that only its owner can read, and that appears whole or not at all."""
+    if path.exists() and not path.is_file():
+        raise InvalidInputError(f"{path} is not a file.", "Name a file to write, such as memories.jsonl.")
+    target = path.resolve()
+    handle, draft = tempfile.mkstemp(dir=target.parent, prefix=".hitherto-", suffix=".part")
+    try:
+        with os.fdopen(handle, "w", encoding="utf-8", newline="") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(handle)
+        Path(draft).replace(target)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
+def write(memories: "Memories", stream: IO[str], format: ExportFormat, only: Filter | None = None) -> int:
+    """Returns how many memories were written."""
+    if format not in get_args(ExportFormat):
+        raise InvalidInputError(
+            f"There is no export format {format!r}.", "Use jsonl, markdown, csv or prompt."
+        )
+    where = only or Filter(states=READABLE)
+    if format == "jsonl":
+        return _write_log(memories, stream, only)
+    if format == "prompt":
+        where = replace(where, states=(State.CURRENT,))
+    found = memories.find(where)[::-1]
+    {"csv": table.write, "markdown": markdown.write, "prompt": prompt.write}[format](found, stream)
+    return len(found)
+
+
+def _write_log(memories: "Memories", stream: IO[str], only: Filter | None) -> int:
+    changes = (change for _, change in memories.log.read())
+    if only is None:
+        backup.write(changes, stream)
+        return memories.count(Filter(states=READABLE))
+    kept = _closed(memories, only)
+    backup.write(
+        (change for change in changes if all(each in kept for each in backup.memory_ids(change))), stream
+    )
+    return sum(not memory.erased and not memory.merged_into for memory in kept.values())
+
+
+def _closed(memories: "Memories", only: Filter) -> dict[str, Memory]:
+    """The matches and their wordings, with what replaced them, lest they come back as current."""
+    matches = memories.find(only)
+    chains = replace(EVERYTHING, chains={memory.chain for memory in matches})
+    related = {memory.id: memory for memory in memories.find(chains)}
+    by_chain: dict[str, list[Memory]] = defaultdict(list)
+    for memory in related.values():
+        by_chain[memory.chain].append(memory)
+    allowed = {m.id for m in memories.find(replace(chains, spaces=only.spaces, categories=only.categories))}
+    kept: dict[str, Memory] = {}
+    wanted = {memory.id for memory in matches}
+    for members in by_chain.values():
+        chosen = [memory for memory in members if memory.id in wanted]
+        ended = [memory.order for memory in chosen if memory.replaced_by]
+        if ended:
+            earliest = min(ended)
+            chosen += [memory for memory in members if memory.order > earliest and not memory.merged_into]
+            # A successor in another space or category must not leak, so what it ended stays out too.
+            hidden = [m.order for m in chosen if m.id not in allowed and not m.erased]
+            last_hidden = max(hidden, default=None)
+            chosen = [
+                m
+                for m in chosen
+                if last_hidden is None or m.order > last_hidden or (m.id in wanted and not m.replaced_by)
+            ]
+        kept |= {memory.id: memory for memory in chosen}
+    return kept | {memory.id: memory for memory in related.values() if memory.merged_into in kept}

@@ -1,0 +1,53 @@
+"""What the store has been told before. It is read from the log, so edits and sync do not blur it."""
+
+from collections import defaultdict
+from datetime import datetime, time
+from typing import TYPE_CHECKING
+
+from hitherto.model import DEFAULT_SPACE, Filter, State, Statement
+from hitherto.store.terms import digest
+
+if TYPE_CHECKING:
+    from hitherto.memories import Memories
+
+IMPORT_SUFFIX = " import"
+
+
+class Known:
+    def __init__(self, memories: "Memories") -> None:
+        self._ids: dict[tuple[str, int], list[str]] = defaultdict(list)
+        self._said: set[tuple[str, datetime]] = set()
+        self._imported: set[str] = set()
+        self._erased_at: set[datetime] = set()
+        retracted = memories.find(Filter(states=(State.RETRACTED,), wordings=True))
+        undone = {memory.id for memory in retracted if memory.undone}
+        self._pending = {memory.id for memory in memories.find(Filter(states=(State.PENDING,)))}
+        repeats: dict[str, tuple[str, datetime]] = {}
+        erased = memories.log.erased_targets()
+        for _, change in memories.log.read():
+            kind, target, body = change["kind"], change["target"], change["body"]
+            by_import = change["author"].endswith(IMPORT_SUFFIX)
+            if kind == "undo":
+                repeats.pop(body["change"], None)
+            elif kind in {"add", "said"} and target not in undone:
+                at = datetime.fromisoformat(body["written_at" if kind == "add" else "at"])
+                repeats[change["id"]] = target, at
+                if by_import and target in erased:
+                    self._erased_at.add(at)
+                if kind == "add" and "text" in body:
+                    self._ids[body["space"], digest(body["text"])].append(target)
+                    if by_import:
+                        self._imported.add(target)
+        self._said.update(repeats.values())
+
+    def find(self, statement: Statement, *, dated: bool) -> str | None:
+        """The memory that already holds it. The same words on another date are news, as in "back to Vim"."""
+        ids = self._ids.get((statement.space or DEFAULT_SPACE, digest(statement.text)), ())
+        return next((each for each in ids if not dated or (each, statement.written_at) in self._said), None)
+
+    def is_waiting(self, memory_id: str) -> bool:
+        return memory_id in self._pending and memory_id in self._imported
+
+    def was_erased(self, said_at: datetime) -> bool:
+        """An erase leaves only dates. An exact time tells which message it was; a bare day does not."""
+        return said_at in self._erased_at and time.min not in (said_at.time(), said_at.astimezone().time())
