@@ -1,9 +1,11 @@
 """The values that go in and out of `Memories`. All times are aware datetimes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime
+from datetime import datetime
 from enum import IntEnum, StrEnum
+
+from hitherto.times import local_day, now
 
 DEFAULT_SPACE = "default"
 
@@ -45,6 +47,11 @@ class Relation(StrEnum):
     SAME = "same"
     PROPOSED = "proposed"
     NONE = "none"
+
+    @property
+    def binds(self) -> bool:
+        """Whether it makes the two part of one history."""
+        return self not in (Relation.PROPOSED, Relation.NONE)
 
 
 class Action(StrEnum):
@@ -128,6 +135,16 @@ class Memory:
     replaced_by: str | None = None
     merged_into: str | None = None
     chain: str = ""  # Shared by all the memories of one history.
+    stamp: int = 0  # Of the change that added it.
+    undone: bool = False  # Retracted by undoing its addition, which says nothing about its truth.
+
+    @property
+    def order(self) -> tuple[datetime, datetime, int, str]:
+        """Of two linked memories, the one with the greater order replaces the other."""
+        return self.valid_from, self.written_at, self.stamp, self.id
+
+    def over_by(self, moment: datetime) -> bool:
+        return any(end is not None and end <= moment for end in (self.valid_to, self.expires_at))
 
     @property
     def state(self) -> State:
@@ -135,18 +152,12 @@ class Memory:
             return State.ERASED
         if self.status is not Status.APPROVED:
             return State(self.status.value)
-        now = datetime.now(UTC)
-        ended = any(end is not None and end <= now for end in (self.valid_to, self.expires_at))
-        return State.PAST if ended else State.CURRENT
+        return State.PAST if self.over_by(now()) else State.CURRENT
 
     @property
     def upcoming(self) -> bool:
         """A dated event stays upcoming through its own day."""
-        return self.event_at is not None and self.event_at.astimezone().date() >= local_today()
-
-
-def local_today() -> date:
-    return datetime.now(UTC).astimezone().date()
+        return self.event_at is not None and local_day(self.event_at) >= local_day(now())
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,4 +174,41 @@ class Hit:
     memory: Memory
     score: float
     replaced: list[Memory] = field(default_factory=list)
-    rivals: list[Memory] = field(default_factory=list)  # Current facts that may contradict it; the inbox asks.
+    rivals: list[Memory] = field(
+        default_factory=list
+    )  # Current facts that may contradict it; the inbox asks.
+
+
+@dataclass(frozen=True, slots=True)
+class Filter:
+    """Which memories to list or search. `None` means any."""
+
+    states: Collection[State] = (State.CURRENT,)
+    spaces: Collection[str] | None = None
+    categories: Collection[str] | None = None
+    clients: Collection[str] | None = None
+    ids: Collection[str] | None = None
+    chains: Collection[str] | None = None
+    pinned: bool | None = None
+    entity: str | None = None
+    since: datetime | None = None  # On `valid_from`, as is `until`.
+    until: datetime | None = None
+    events_since: datetime | None = None
+    as_of: datetime | None = None  # Tell current from past as they stood then.
+    over_after: datetime | None = None  # Only what had not yet ended or expired then.
+    wordings: bool = False  # Also the wordings that were merged into another memory.
+
+
+APPROVED = (State.CURRENT, State.PAST)
+READABLE = (*APPROVED, State.PENDING, State.RETRACTED)
+EVERYTHING = Filter(states=tuple(State), wordings=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One memory of a history, and why it follows the one before."""
+
+    memory: Memory
+    follows: Memory | None = None
+    relation: Relation | None = None
+    reason: str = ""

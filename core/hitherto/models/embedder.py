@@ -1,0 +1,148 @@
+"""Turns text into vectors with the model that this device has chosen."""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from hitherto.errors import ModelError
+from hitherto.model import Progress, no_progress
+from hitherto.models import model_files
+from hitherto.store import vectors
+from hitherto.store.database import Database
+from hitherto.store.settings import Settings
+
+if TYPE_CHECKING:
+    import numpy as np
+    from fastembed import TextEmbedding
+    from numpy.typing import NDArray
+
+    Vector = NDArray[np.float32]  # Of unit length.
+    Vectors = NDArray[np.float32]  # One in each row.
+
+_RETRY_SECONDS = 60
+_BATCH = 32
+_registering = threading.Lock()
+
+
+class Embedder:
+    """Loads, and if need be downloads, on first use. May be shared between threads."""
+
+    def __init__(self, db: Database, settings: Settings) -> None:
+        self.on_download: Progress = no_progress
+        self.problem: ModelError | None = None  # Why the last use failed.
+        self._db = db
+        self._settings = settings
+        self._lock = threading.Lock()
+        self._loaded: tuple[str, TextEmbedding] | None = None
+        self._retry_at = 0.0
+
+    @property
+    def name(self) -> str:
+        return str(self._settings.local("embedder", model_files.DEFAULT_MODEL))
+
+    @property
+    def downloaded(self) -> bool:
+        return model_files.is_present(self.name)
+
+    def load(self, progress: Progress | None = None) -> None:
+        """Download if need be, and load. Unlike other uses, this retries a failure at once."""
+        self._retry_at = 0.0
+        self._model(progress)
+
+    def choose(self, name: str, progress: Progress = no_progress) -> None:
+        """Switch to a catalogue model or a local folder. `Memories.catch_up` then embeds everything anew."""
+        name = model_files.resolve_name(name)
+        model = _load(name, progress)
+        with self._db.writing():
+            if name != self.name:
+                self._settings.set_local("embedder", name)
+                vectors.discard_all(self._db)
+        with self._lock:
+            self._loaded, self.problem, self._retry_at = (name, model), None, 0.0
+
+    def release(self) -> None:
+        """Frees the model's memory until it is next needed."""
+        self._loaded = None
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        import numpy as np
+
+        # Texts of like length waste less on padding.
+        order = np.argsort([len(text) for text in texts], kind="stable")
+        rows = list(self._model().passage_embed([texts[index] for index in order], batch_size=_BATCH))
+        return _unit(np.array(rows, np.float32)[np.argsort(order)])
+
+    def try_embed(self, texts: Sequence[str]) -> Vectors | None:
+        """`None` while there is no model; `problem` says why."""
+        try:
+            return self.embed(texts) if texts else None
+        except ModelError:
+            return None
+
+    def try_embed_query(self, query: str) -> Vector | None:
+        try:
+            (row,) = self._model().query_embed(query)
+        except ModelError:
+            return None
+        return _unit(row.astype("float32"))
+
+    def _model(self, progress: Progress | None = None) -> TextEmbedding:
+        name = self.name
+        if not self._lock.acquire(timeout=_RETRY_SECONDS / 3):
+            raise ModelError(f"The model {name} is still downloading.", "Keyword search works meanwhile.")
+        try:
+            loaded = self._loaded
+            if loaded is None or loaded[0] != name:
+                if self.problem is not None and time.monotonic() < self._retry_at:
+                    raise self.problem.with_traceback(None)
+                try:
+                    self._loaded = loaded = name, _load(name, progress or self.on_download)
+                except ModelError as error:
+                    self.problem, self._retry_at = error, time.monotonic() + _RETRY_SECONDS
+                    raise
+                self.problem = None
+            return loaded[1]
+        finally:
+            self._lock.release()
+
+
+def _unit(rows: Vectors) -> Vectors:
+    scaled: Vectors = rows / ((rows**2).sum(axis=-1, keepdims=True) ** 0.5).clip(1e-9)
+    return scaled
+
+
+def _load(name: str, progress: Progress) -> TextEmbedding:
+    if not model_files.is_present(name):
+        model_files.download(name, progress)
+    from fastembed import TextEmbedding
+
+    folder = model_files.folder_of(name)
+    try:
+        _register(name)
+        # One thread: more only spin on texts this short.
+        return TextEmbedding(name, str(folder), threads=1, cuda=False, specific_model_path=str(folder))
+    except Exception as error:  # onnxruntime and tokenizers raise plain subclasses of Exception.
+        model_files.mark_damaged(name)
+        remedy = (
+            "It needs one .onnx file, tokenizer.json and tokenizer_config.json."
+            if model_files.is_local(name)
+            else "Run `hitherto model download` to fetch it again."
+        )
+        raise ModelError(f"The embedding model in {folder} is damaged or incomplete.", remedy) from error
+
+
+def _register(name: str) -> None:
+    """The default model and local folders are not in fastembed's catalogue. Both use mean pooling."""
+    from fastembed import TextEmbedding
+    from fastembed.common.model_description import ModelSource, PoolingType
+
+    folder = model_files.folder_of(name)
+    with _registering:
+        if all(model["model"] != name for model in TextEmbedding.list_supported_models()):
+            network = min(folder.rglob("*.onnx")).relative_to(folder).as_posix()
+            TextEmbedding.add_custom_model(
+                name, PoolingType.MEAN, True, ModelSource(hf=name), dim=0, model_file=network
+            )

@@ -1,0 +1,124 @@
+"""Recall: rank by meaning and keywords, and answer with what holds now."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from hitherto.model import APPROVED, Filter, Hit, Memory, Relation, State, Status
+from hitherto.read.ranking import rank
+from hitherto.store import terms
+from hitherto.store.links import links_of
+from hitherto.store.reader import Reader
+from hitherto.store.search import search
+from hitherto.times import now
+
+if TYPE_CHECKING:
+    from hitherto.models.embedder import Vector
+
+_FEWEST_SEARCHED = 16
+_MOST_SEARCHED = 4096
+_MOST_REPLACED = 3
+
+
+def recall(
+    reader: Reader, query: str, vector: Vector | None, where: Filter, limit: int, *, prefix: bool = False
+) -> list[Hit]:
+    follows_chains = set(where.states) == {State.CURRENT}
+    matchable = replace(where, wordings=True)
+    if follows_chains:
+        # A replaced memory is often the better match for a question about its successor.
+        matchable = replace(matchable, states=APPROVED, as_of=None)
+    words = terms.search_terms(query)
+    wanted = max(_FEWEST_SEARCHED, limit)
+    with reader.db.reading():
+        while True:
+            matches = search(reader, matchable, wanted, vector, words, prefix=prefix)
+            ranked = rank(query, words, matches)
+            hits = _Answers(reader, where, follows_chains).best(ranked, limit)
+            # Many matches can be one fact: its wordings and its past.
+            if len(hits) == limit or len(ranked) < wanted or wanted >= _MOST_SEARCHED:
+                return with_surroundings(reader, hits, where.as_of)
+            wanted *= 4
+
+
+class _Answers:
+    """Leads from each matching memory to the one that answers for it."""
+
+    def __init__(self, reader: Reader, where: Filter, follows_chains: bool) -> None:
+        self._reader = reader
+        self._where = where
+        self._follows_chains = follows_chains
+        self._moment = where.as_of or now()
+        self._chains: dict[str, dict[str, Memory]] = {}
+
+    def best(self, ranked: Sequence[tuple[str, float]], limit: int) -> list[Hit]:
+        hits: dict[str, Hit] = {}
+        for start in range(0, len(ranked), limit):
+            page = ranked[start : start + limit]
+            matched = self._reader.by_id([fact for fact, _ in page])
+            answers = {fact: self._answer_for(memory) for fact, memory in matched.items()}
+            allowed = self._reader.by_id([answer.id for answer in answers.values()], self._where)
+            for fact, score in page:
+                if fact in answers and (answer := allowed.get(answers[fact].id)) and answer.id not in hits:
+                    was = [matched[fact]] if matched[fact].order < answer.order else []
+                    hits[answer.id] = Hit(answer, score, replaced=was)
+            if len(hits) >= limit:
+                break
+        return list(hits.values())[:limit]
+
+    def _answer_for(self, memory: Memory) -> Memory:
+        if not self._follows_chains:
+            return memory
+        while memory.replaced_by and memory.valid_to and memory.valid_to <= self._moment:
+            memory = self._chain(memory)[memory.replaced_by]
+        while self._where.as_of is not None and memory.valid_from > self._moment:
+            before = [
+                fact
+                for fact in self._chain(memory).values()
+                if fact.replaced_by == memory.id and fact.status is Status.APPROVED
+            ]
+            if not before:
+                break
+            memory = max(before, key=lambda fact: fact.order)
+        return memory
+
+    def _chain(self, memory: Memory) -> dict[str, Memory]:
+        """With the steps that the caller may not see, to walk past them."""
+        if memory.chain not in self._chains:
+            facts = Reader(self._reader.db).find(Filter(tuple(State), chains=[memory.chain]))
+            self._chains[memory.chain] = {fact.id: fact for fact in facts}
+        return self._chains[memory.chain]
+
+
+def with_surroundings(reader: Reader, hits: list[Hit], as_of: datetime | None = None) -> list[Hit]:
+    memories = [hit.memory for hit in hits]
+    replaced, rivals = _replaced(reader, memories), {} if as_of else _rivals(reader, memories)
+    for index, hit in enumerate(hits):
+        direct = replaced.get(hit.memory.id, [])[:_MOST_REPLACED]
+        matched = [old for old in hit.replaced if old not in direct]
+        hits[index] = replace(hit, replaced=direct + matched, rivals=rivals.get(hit.memory.id, []))
+    return hits
+
+
+def _replaced(reader: Reader, memories: Sequence[Memory]) -> dict[str, list[Memory]]:
+    """For each of these memories, those that it ended, the latest first."""
+    found: dict[str, list[Memory]] = {}
+    for old in reader.ended_by([memory.id for memory in memories]):
+        found.setdefault(str(old.replaced_by), []).append(old)
+    return found
+
+
+def _rivals(reader: Reader, memories: Sequence[Memory]) -> dict[str, list[Memory]]:
+    """For each of these memories, the current ones that may contradict it."""
+    current = {memory.id for memory in memories if memory.state is State.CURRENT}
+    proposed = [link for link in links_of(reader.db, current) if link.relation is Relation.PROPOSED]
+    ends = reader.by_id([end for link in proposed for end in (link.a, link.b)], Filter())
+    found: dict[str, list[Memory]] = {}
+    for link in proposed:
+        for one, other in ((link.a, link.b), (link.b, link.a)):
+            if one in current and other in ends:
+                found.setdefault(one, []).append(ends[other])
+    return found

@@ -1,0 +1,56 @@
+"""Reads the links between memories. Nothing here knows of grants: callers filter what they show."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import datetime
+
+from hitherto.model import Relation
+from hitherto.store.chain import Chain, Link, connected
+from hitherto.store.database import Database
+from hitherto.store.rows import EACH, MEMORY_COLUMNS, to_json, to_memory
+from hitherto.times import from_micros
+
+_BINDING = "relation IN ('replaces', 'refines', 'same')"
+
+
+def links_of(db: Database, ids: Collection[str]) -> list[Link]:
+    rows = db.rows(
+        """SELECT a, b, relation, reason FROM json_each(?1) JOIN links ON a = value
+        UNION SELECT a, b, relation, reason FROM json_each(?1) JOIN links ON b = value""",
+        (to_json(ids),),
+    )
+    return [Link(a, b, Relation(relation), reason) for a, b, relation, reason in rows]
+
+
+def linked_chains(db: Database, ids: Collection[str]) -> list[Chain]:
+    """The whole chains that these memories belong to."""
+    if not ids:
+        return []
+    rows = db.rows(
+        f"""WITH RECURSIVE reached (id) AS (
+            SELECT value FROM json_each(?)
+            UNION SELECT b FROM reached JOIN links ON a = id WHERE {_BINDING}
+            UNION SELECT a FROM reached JOIN links ON b = id WHERE {_BINDING}
+        ) SELECT {MEMORY_COLUMNS} FROM reached CROSS JOIN memories m USING (id)""",
+        (to_json(ids),),
+    )
+    members = {row[0]: to_memory(row) for row in rows}
+    links = [link for link in links_of(db, members.keys()) if link.relation.binds]
+    links_from = defaultdict(list)
+    for link in links:
+        links_from[link.a].append(link)
+    return [
+        Chain((members[each] for each in group), (link for each in group for link in links_from[each]))
+        for group in connected(members, links)
+    ]
+
+
+def chain_of(db: Database, memory_id: str) -> Chain:
+    return next(chain for chain in linked_chains(db, [memory_id]) if memory_id in chain.members)
+
+
+def repeat_times(db: Database, ids: Collection[str]) -> list[datetime]:
+    """When these memories were said again in the same words."""
+    return [
+        from_micros(at) for at in db.column(f"SELECT at FROM repeats WHERE id IN {EACH}", (to_json(ids),))
+    ]

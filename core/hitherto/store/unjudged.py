@@ -1,0 +1,59 @@
+"""Memories that the judge still has to see: stored without a model, or written on devices while apart."""
+
+from collections.abc import Collection, Sequence
+
+from hitherto.store.changes import Change
+from hitherto.store.database import Database
+from hitherto.store.rows import EACH, to_json
+
+
+def add(db: Database, ids: Collection[str], *, only_unmet: bool = False) -> None:
+    db.run(
+        f"""INSERT INTO unjudged SELECT n, ? FROM memories WHERE id IN {EACH}
+        ON CONFLICT DO UPDATE SET only_unmet = only_unmet AND excluded.only_unmet""",
+        (only_unmet, to_json(ids)),
+    )
+
+
+def remove(db: Database, memory_id: str) -> None:
+    db.run("DELETE FROM unjudged WHERE n = (SELECT n FROM memories WHERE id = ?)", (memory_id,))
+
+
+def count(db: Database, most: int = -1) -> int:
+    return int(db.value("SELECT count(*) FROM (SELECT 1 FROM unjudged LIMIT ?)", (most,)))
+
+
+def waiting(db: Database, limit: int) -> list[tuple[str, bool]]:
+    """Each (id, only_unmet), in the order in which they were said."""
+    return db.rows(
+        "SELECT id, only_unmet FROM unjudged JOIN memories USING (n) ORDER BY written_at, stamp LIMIT ?",
+        (limit,),
+    )
+
+
+def note_arrivals(db: Database, device: str, arrived: Sequence[Change], last_seq_before: int) -> None:
+    """Each device judges its own facts against those whose authors had not seen them.
+
+    Either side of such pairs can be queued, so the smaller is. A device that joins has no facts and no work.
+    """
+    own = "SELECT id FROM memories WHERE local AND stamp > ? AND n <= ? LIMIT ?"
+    latest_own = db.value("SELECT max(stamp) FROM memories WHERE local") or 0
+    seen = {c["target"]: c["body"].get("seen", {}).get(device, 0) for c in arrived if c["kind"] == "add"}
+    theirs = {memory_id: stamp for memory_id, stamp in seen.items() if stamp < latest_own}
+    if theirs:
+        ours = db.column(own, (min(theirs.values()), last_seq_before, len(theirs) + 1))
+        add(db, min(ours, list(theirs), key=len), only_unmet=True)
+
+
+def unmet(db: Database, memory_id: str, others: Collection[str]) -> set[str]:
+    """Those of the others that were written apart from this memory, where one of the two was written here."""
+    return set(
+        db.column(
+            f"""SELECT other.id FROM memories this, memories other
+            JOIN changes ours ON ours.seq = min(this.n, other.n)
+            JOIN changes theirs ON theirs.seq = max(this.n, other.n)
+            WHERE this.id = ? AND other.id IN {EACH} AND ours.local AND NOT theirs.local
+            AND ours.stamp > coalesce(theirs.body -> 'seen' ->> ours.device, 0)""",
+            (memory_id, to_json(others)),
+        )
+    )

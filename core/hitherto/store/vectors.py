@@ -1,0 +1,86 @@
+"""This device's vectors: sign bits in sqlite-vec for the scan, int8 beside them for rescoring."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING
+
+from hitherto.store.database import Database
+from hitherto.store.rows import EACH, to_json
+
+if TYPE_CHECKING:
+    from hitherto.models.embedder import Vector
+
+
+def to_bits(vector: Vector) -> bytes:
+    import numpy as np
+
+    return np.packbits(vector > 0).tobytes()
+
+
+def to_int8(vector: Vector) -> bytes:
+    # Cosine ignores scale, so each vector can use the whole range.
+    return (vector * (127 / (abs(vector).max() or 1))).round().astype("int8").tobytes()
+
+
+def dimensions(db: Database) -> int | None:
+    """Of the stored vectors; `None` while there are none."""
+    found: int | None = db.value("SELECT length(vector) FROM vectors LIMIT 1")
+    return found
+
+
+def request(db: Database, numbers: Collection[int]) -> None:
+    db.run_many("INSERT OR IGNORE INTO unembedded VALUES (?)", ((n,) for n in numbers))
+
+
+def discard(db: Database, numbers: Collection[int]) -> None:
+    if not numbers:
+        return
+    listed = (to_json(numbers),)
+    stored = db.rows(f"DELETE FROM vectors WHERE n IN {EACH} RETURNING n", listed)
+    if stored:
+        db.run_many("DELETE FROM vector_bits WHERE rowid = ?", stored)
+    db.run(f"DELETE FROM unembedded WHERE n IN {EACH}", listed)
+
+
+def discard_all(db: Database) -> None:
+    db.run("DELETE FROM vectors; DROP TABLE IF EXISTS vector_bits; DELETE FROM unembedded")
+    db.run("INSERT INTO unembedded SELECT n FROM memories WHERE NOT erased")
+
+
+def count_missing(db: Database, most: int = -1) -> int:
+    return int(db.value("SELECT count(*) FROM (SELECT 1 FROM unembedded LIMIT ?)", (most,)))
+
+
+def missing(db: Database, limit: int) -> list[tuple[str, str]]:
+    """The (id, text) of memories that have no vector, newest first."""
+    return db.rows(
+        "SELECT id, text FROM unembedded JOIN memories USING (n) ORDER BY n DESC LIMIT ?", (limit,)
+    )
+
+
+def save(db: Database, embedded: Sequence[tuple[str, str, Vector]]) -> None:
+    """Takes each (id, text, vector), unless the text was edited or erased meanwhile."""
+    if embedded and dimensions(db) is None:
+        bits = len(to_bits(embedded[0][2])) * 8
+        db.run("DROP TABLE IF EXISTS vector_bits")
+        db.run(f"CREATE VIRTUAL TABLE vector_bits USING vec0 (bits bit[{bits}])")
+    for memory_id, text, vector in embedded:
+        n = db.value(
+            "DELETE FROM unembedded WHERE n = (SELECT n FROM memories WHERE id = ? AND text = ?) RETURNING n",
+            (memory_id, text),
+        )
+        if n is not None:
+            db.run("INSERT INTO vectors VALUES (?, ?)", (n, to_int8(vector)))
+            db.run("INSERT INTO vector_bits (rowid, bits) VALUES (?, vec_bit(?))", (n, to_bits(vector)))
+
+
+def load(db: Database, ids: Collection[str]) -> dict[str, Vector]:
+    """Unit vectors, for those of the memories that have one."""
+    import numpy as np
+
+    rows = db.rows(
+        f"SELECT id, vector FROM memories JOIN vectors USING (n) WHERE id IN {EACH}", (to_json(ids),)
+    )
+    stored = {memory_id: np.frombuffer(blob, np.int8).astype(np.float32) for memory_id, blob in rows}
+    return {memory_id: vector / (np.linalg.norm(vector) or 1) for memory_id, vector in stored.items()}

@@ -1,0 +1,45 @@
+"""Moments as the store keeps them: ISO text in changes, microseconds in tables."""
+
+from datetime import UTC, date, datetime, time, timedelta
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+TICK = timedelta(microseconds=1)
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def to_micros(moment: datetime) -> int:
+    return (moment - _EPOCH) // TICK
+
+
+def from_micros(micros: int) -> datetime:
+    return _EPOCH + TICK * micros
+
+
+def to_iso(moment: datetime) -> str:
+    return moment.astimezone(UTC).isoformat()
+
+
+def iso_to_micros(text: str) -> int:
+    return to_micros(datetime.fromisoformat(text))
+
+
+def _local(moment: datetime) -> datetime:
+    # Windows cannot convert to local time before 1970.
+    return moment.astimezone() if moment.year > 1970 else moment.astimezone(now().astimezone().tzinfo)
+
+
+def local_day(moment: datetime) -> date:
+    return _local(moment).date()
+
+
+def through_day(moment: datetime) -> datetime:
+    """ "As of 3 March" includes what was said on 3 March, so a bare day stands for its end."""
+    return moment + timedelta(days=1) - TICK if _local(moment).time() == time.min else moment
+
+
+def format_day(moment: datetime) -> str:
+    day = local_day(moment)
+    return f"{day.day} {day:%b %Y}"

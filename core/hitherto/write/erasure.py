@@ -1,0 +1,88 @@
+"""Erase: the one thing that cannot be undone."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from dataclasses import replace
+
+from hitherto.caller import Caller
+from hitherto.limits import checked_space
+from hitherto.model import EVERYTHING, READABLE, Filter, Memory
+from hitherto.store import refusals
+from hitherto.store.changes import quote_target
+from hitherto.store.scrub import note_scrub_due, scrub_if_due
+
+_OPENING = 6  # Words.
+
+
+def erase_preview(caller: Caller, ids: Collection[str]) -> list[Memory]:
+    """The memories named, each fact with its merged wordings."""
+    found = caller.reader.by_id(ids)
+    named = [found.get(each) or caller.reader.get(each) for each in ids]
+    facts = {memory.id for memory in named}
+    members = caller.reader.find(replace(EVERYTHING, chains={memory.chain for memory in named}))
+    return [m for m in members if not m.erased and (m.id in facts or m.merged_into in facts)]
+
+
+def erase(caller: Caller, ids: Collection[str]) -> list[Memory]:
+    caller.require_person("erase")
+    db = caller.parts.db
+    draft = caller.draft()
+    with db.writing():
+        doomed = erase_preview(caller, ids)
+        revisions = caller.parts.log.of_owners([memory.id for memory in doomed]).values()
+        texts = {str(change["body"].get("text", "")) for changes in revisions for change in changes} - {""}
+        for memory in doomed:
+            draft.erase(memory.id)
+        draft.commit()
+        # One message can be the quote of several facts.
+        shows_erased = _finder(texts)
+        for sibling, quote in caller.reader.quotes().items():
+            if shows_erased(quote):
+                draft.erase(quote_target(sibling))
+        draft.commit()
+        for refusal in refusals.recent(db):
+            if shows_erased(refusal.text):
+                refusals.drop(db, refusal.id)
+        refusals.drop_old(db)
+    scrub_if_due(db)
+    return doomed
+
+
+def erase_all_preview(caller: Caller, space: str | None) -> list[Memory]:
+    spaces = None if space is None else [checked_space(space)]
+    return caller.reader.find(Filter(READABLE, spaces, wordings=True))
+
+
+def erase_all(caller: Caller, space: str | None) -> list[Memory]:
+    caller.require_person("erase")
+    db = caller.parts.db
+    space = None if space is None else checked_space(space)
+    with db.writing():
+        refusals.drop_all(db, space)
+        note_scrub_due(db)
+        doomed = erase(caller, [memory.id for memory in erase_all_preview(caller, space)])
+    scrub_if_due(db)
+    return doomed
+
+
+def _finder(texts: Collection[str]) -> Callable[[str], bool]:
+    """Tells whether a passage holds the words of any of these texts, in time that does not grow with them."""
+    by_opening = defaultdict(set)
+    for words in filter(None, map(_words, texts)):
+        by_opening[words[:_OPENING]].add(words)
+
+    def holds_any(passage: str) -> bool:
+        words = _words(passage)
+        return any(
+            words[start : start + len(sought)] == sought
+            for start in range(len(words))
+            for length in range(1, _OPENING + 1)
+            for sought in by_opening.get(words[start : start + length], ())
+        )
+
+    return holds_any
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\w+", text.casefold()))

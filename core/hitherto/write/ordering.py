@@ -1,0 +1,31 @@
+"""Of two statements that conflict, which one follows the other."""
+
+from datetime import timedelta
+
+from hitherto.model import Memory
+from hitherto.times import local_day
+from hitherto.write.dates import read_timing
+
+# "I moved last year" can still be news. A date further back than this may be a piece of history.
+_STILL_NEWS = timedelta(days=2 * 366)
+
+
+def old_and_new(one: Memory, other: Memory) -> tuple[Memory, Memory] | None:
+    """`None` where the order of their dates and the order in which they were said leave it open."""
+    first, last = sorted((one, other), key=lambda memory: (memory.written_at, memory.stamp))
+    if first.order < last.order:
+        return first, last
+    # From here on, the one said last is dated earlier.
+    timing = read_timing(last.text, last.written_at)
+    if not timing.about_present:
+        return last, first
+    if first.valid_from > last.written_at:
+        corrects_a_plan = last.valid_from > last.written_at
+        return (first, last) if corrects_a_plan else None
+    # An undated fact starts when it was said, which is only a guess: "I moved in March" may overrule it.
+    may_follow = first.valid_from == first.written_at and first.valid_from - last.valid_from < _STILL_NEWS
+    if timing.valid_from is not None or last.source.quote:
+        return (first, last) if may_follow else None
+    # The caller gave the date. Within one day, that is somebody filling in their past.
+    said_later = local_day(last.written_at) > local_day(first.written_at)
+    return (first, last) if may_follow and said_later else (last, first)

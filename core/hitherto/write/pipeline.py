@@ -1,0 +1,47 @@
+"""Puts the write path together for one caller."""
+
+from hitherto.caller import Caller, Parts
+from hitherto.grants import Grants
+from hitherto.model import PERSON, READABLE, Filter, Memory
+from hitherto.models.llm import Llm
+from hitherto.write.catch_up import CatchUp
+from hitherto.write.categories import Categories
+from hitherto.write.curation import Curation
+from hitherto.write.decision import Candidate, Verdict, decide
+from hitherto.write.intake import Intake
+from hitherto.write.llm_help import Settler
+from hitherto.write.writer import Writer
+
+
+class Pipeline:
+    def __init__(self, caller: Caller) -> None:
+        shared = caller.parts.service(_Shared)
+        self.categories = shared.categories
+        self.llm = shared.llm
+        self.catch_up = shared.catch_up
+        intake = Intake(caller, shared.categories)
+        self.writer = Writer(caller, intake, shared.decide)
+        self.curation = Curation(caller, intake, shared.categories, shared.catch_up)
+
+
+class _Shared:
+    """What keeps a cache, and so is made once for all the callers of a store."""
+
+    def __init__(self, parts: Parts) -> None:
+        self._parts = parts
+        self.categories = Categories(parts.settings, parts.embedder, relabel=self._relabel)
+        self.llm = Llm(parts.settings)
+        self.catch_up = CatchUp(parts, self.decide)
+        self._settler = Settler(self.llm)
+
+    def decide(self, new: Memory, candidates: list[Candidate]) -> list[Verdict]:
+        return self._settler.settle(new, decide(new, candidates, self._parts.judge))
+
+    def _relabel(self, old: str, new: str) -> None:
+        owner = Caller(self._parts, PERSON)
+        draft = owner.draft()
+        with self._parts.db.writing():
+            for memory_id in owner.reader.ids(Filter(READABLE, categories=[old], wordings=True)):
+                draft.set(memory_id, category=new)
+            draft.commit()
+            Grants(self._parts.db, self._parts.settings).rename_category(old, new)

@@ -1,0 +1,73 @@
+"""Undo cancels the changes of one action, so what stood before counts again, with its own rank."""
+
+from collections.abc import Sequence
+
+from hitherto.caller import Caller
+from hitherto.errors import ConflictError, NotFoundError
+from hitherto.store import journal
+from hitherto.store.changes import Change, owner_of
+from hitherto.store.fold import undone_ids
+from hitherto.store.links import links_of
+
+
+def undo(caller: Caller, action: str | None) -> str:
+    """With no action named, the owner's last one on this device that can still be undone. Returns its id."""
+    caller.require_person("undo")
+    db = caller.parts.db
+    with db.writing():
+        for candidate in [journal.resolve_action(db, action)] if action else journal.own_actions(db):
+            changes = caller.parts.log.of_action(candidate)
+            if any(change["kind"] == "erase" for change in changes):
+                raise ConflictError("An erase cannot be undone.", "Add the memory again if you want it back.")
+            if cancellable := _cancellable(caller, changes):
+                _cancel(caller, cancellable)
+                return candidate
+    if action:
+        raise ConflictError(
+            "That has been undone or changed since.", "See `hitherto activity` for what followed."
+        )
+    raise NotFoundError("There is nothing to undo.", "See what happened with `hitherto activity`.")
+
+
+def _cancellable(caller: Caller, changes: Sequence[Change]) -> list[Change]:
+    by_owner = caller.parts.log.of_owners({owner_of(change["target"]) for change in changes})
+    undone = {each for own in by_owner.values() for each in undone_ids(own)}
+    bridges = _bridges(caller, changes)
+    return [
+        change
+        for change in changes
+        if change["id"] not in undone
+        and change["kind"] not in ("undo", "quote")
+        and not _overtaken(change, by_owner[owner_of(change["target"])], undone)
+        and not (change["kind"] in ("link", "set") and bridges.intersection(change["target"].split(":")))
+    ]
+
+
+def _cancel(caller: Caller, changes: Sequence[Change]) -> None:
+    draft = caller.draft()
+    for change in changes:
+        draft.undo(change)
+    draft.commit()
+
+
+def _overtaken(change: Change, others: Sequence[Change], undone: set[str]) -> bool:
+    if change["kind"] in ("add", "said"):
+        return False
+    return any(
+        other["kind"] == change["kind"]
+        and other["stamp"] > change["stamp"]
+        and other["rank"] >= change["rank"]
+        and other["action"] != change["action"]
+        and other["id"] not in undone
+        and "asks" not in other["body"]
+        and (change["kind"] != "set" or other["body"].keys() & change["body"].keys())
+        for other in others
+    )
+
+
+def _bridges(caller: Caller, changes: Sequence[Change]) -> set[str]:
+    """Added memories that later facts hang on. Their links stay, or their history would fall in two."""
+    added = {change["target"] for change in changes if change["kind"] == "add"}
+    own_links = {change["target"] for change in changes if change["kind"] == "link"}
+    later = [link for link in links_of(caller.parts.db, added) if f"{link.a}:{link.b}" not in own_links]
+    return added & {end for link in later if link.relation.binds for end in (link.a, link.b)}

@@ -1,0 +1,3 @@
+from hitherto_desktop.cli import main
+
+main()

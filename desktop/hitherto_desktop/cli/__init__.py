@@ -1,0 +1,70 @@
+"""The `hitherto` command. Its modules import nothing heavy until a command runs."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from hitherto.errors import HithertoError
+from hitherto_desktop.cli import browse, curate, launch, model, remember
+from hitherto_desktop.cli.output import say, warn
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,  # They can print local variables, which hold memories.
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+
+for name, command in {
+    "remember": remember.remember,
+    "recall": browse.recall,
+    "history": browse.history,
+    "list": browse.list_,
+    "inbox": curate.inbox,
+    "approve": curate.approve,
+    "reject": curate.reject,
+    "edit": curate.edit,
+    "pin": curate.pin,
+    "link": curate.link,
+    "retract": curate.retract,
+    "restore": curate.restore,
+    "undo": curate.undo,
+    "erase": curate.erase,
+    "activity": browse.activity,
+    "refused": remember.refused,
+    "config": model.config,
+}.items():
+    app.command(name)(command)
+
+for name, group in {
+    "model": model.app,
+}.items():
+    app.add_typer(group, name=name)
+
+
+@app.callback(invoke_without_command=True)
+def hitherto(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """One memory for all your AI assistants, on your own machines. Without a command, opens the window."""
+    if version:
+        from importlib.metadata import version as installed
+
+        say(f"hitherto {installed('hitherto')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        launch.open_window()
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="hitherto")
+    except HithertoError as error:
+        warn(f"Error: {error}")
+        raise SystemExit(1) from None

@@ -1,0 +1,85 @@
+"""What commands print: sentences, columns, JSON and progress. Users' text never reaches the terminal raw."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import fields, is_dataclass
+from datetime import date
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from hitherto.model import Memory, Progress, no_progress
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+# Control characters can rewrite the screen, and direction overrides can reorder a line.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def safe(text: str) -> str:
+    """One line, with control characters spelled out."""
+    return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        print(safe(line))
+
+
+def warn(line: str) -> None:
+    print(safe(line), file=sys.stderr)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """Free text goes in the last column, which is neither padded nor cut."""
+    table = [[name.upper() for name in header], *([safe(cell) for cell in row] for row in rows)]
+    widths = [max(len(row[column]) for row in table) for column in range(len(header) - 1)]
+    print("\n".join("  ".join([*map(str.ljust, row, widths), row[-1]]).rstrip() for row in table))
+
+
+def print_json(value: Any) -> None:
+    # Indenting takes five times as long, and only a person needs it.
+    print(json.dumps(value, default=_plain, indent=2 if sys.stdout.isatty() else None))
+
+
+def _plain(value: Any) -> Any:
+    if is_dataclass(value):
+        plain = {field.name: getattr(value, field.name) for field in fields(value)}
+        return plain | {"state": value.state} if isinstance(value, Memory) else plain
+    if isinstance(value, date):
+        return value.isoformat()
+    if isinstance(value, set | frozenset):
+        return sorted(value)
+    return str(value) if isinstance(value, Path | Exception) else list(value)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Progress]:
+    """Appears on the first report, and only on a terminal."""
+    if not sys.stderr.isatty():
+        yield no_progress
+        return
+    shown: list[Any] = []
+
+    def report(done: int, total: int) -> None:
+        if not shown:
+            from rich.console import Console
+            from rich.progress import Progress as Bar
+
+            bar = Bar(console=Console(stderr=True), transient=True, redirect_stdout=False)
+            shown.extend([bar, bar.add_task(label)])
+        shown[0].update(shown[1], completed=done, total=total or None)
+        if total and done >= total:
+            shown[0].stop()
+        else:
+            shown[0].start()
+
+    try:
+        yield report
+    finally:
+        if shown:
+            shown[0].stop()
