@@ -11,6 +11,8 @@ _ABBREVIATION = re.compile(
     r"(?:\b(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|Jr|Sr|Inc|Ltd|Co|No|vs|approx|incl)|(?<![\w+#])[A-Za-z]|^\d+)\.$"
 )
 _POINTS_BACK = re.compile(r"(?:It|Its|This|That|These|Those|Otherwise|Instead|Both|But|So|Then)\b")
+_DEFINITE = re.compile(r"The (?![Uu]ser\b)")
+_INDEFINITE = re.compile(r" an? ")
 _PERSONAL = re.compile(r"(?:He|She|They|His|Her|Their)\b")
 _SOMEONE_ELSE = re.compile(rf"\b(?:named|called|{'|'.join(RELATIONS)})s?\b", re.IGNORECASE)
 _VERB_FIRST = re.compile(
@@ -36,6 +38,8 @@ def sentences(paragraph: str) -> list[str]:
 
 def _continues(before: str, piece: str) -> bool:
     if _ABBREVIATION.search(before[-12:]) or _POINTS_BACK.match(piece):
+        return True
+    if _DEFINITE.match(piece) and _INDEFINITE.search(before):  # "Writes a novel. The hero is a vet."
         return True
     return bool(_PERSONAL.match(piece) and _SOMEONE_ELSE.search(before))
 

@@ -1,6 +1,7 @@
 """A preview or a report in plain sentences, for the terminal and the window alike."""
 
 from hitherto.formats.report import ImportReport, Preview, Tally
+from hitherto.read.phrases import counted
 from hitherto.times import format_day
 
 REASONS_SHOWN = 8
@@ -17,23 +18,21 @@ def describe(result: Preview | ImportReport) -> list[str]:
     return lines
 
 
-def _some(count: int, one: str, many: str) -> str:
-    return f"{count:,} {one if count == 1 else many}"
-
-
 def _preview(preview: Preview) -> list[str]:
-    read = f", {_some(preview.messages, 'message', 'messages')} of yours" if preview.messages else ""
+    read = f", {counted(preview.messages, 'message', 'messages')} of yours" if preview.messages else ""
     days = " to ".join(dict.fromkeys(map(format_day, preview.span or ())))
     lines = [
         f"Source: {', '.join(preview.formats)}{read}.",
-        f"{_some(len(preview.new), 'new statement', 'new statements')}{f', dated {days}' if days else ''}.",
+        f"{counted(len(preview.new), 'new statement', 'new statements')}{f', dated {days}' if days else ''}.",
     ]
     if preview.known:
         lines.append(f"{preview.known:,} already here.")
     if preview.erased:
-        lines.append(f"{_some(len(preview.erased), 'memory', 'memories')} in it had since been erased here.")
+        lines.append(
+            f"{counted(len(preview.erased), 'memory', 'memories')} in it had since been erased here."
+        )
     if preview.erases:
-        lines.append(f"It erases {_some(preview.erases, 'memory', 'memories')} here for good.")
+        lines.append(f"It erases {counted(preview.erases, 'memory', 'memories')} here for good.")
     return lines
 
 
@@ -44,16 +43,16 @@ def _report(report: ImportReport) -> list[str]:
     ]
     notes = [
         (report.cancelled, "Cancelled. Import the same path again to go on from here."),
-        (report.pending, f"{_some(report.pending, 'fact waits', 'facts wait')} in the inbox."),
+        (report.pending, f"{counted(report.pending, 'fact waits', 'facts wait')} in the inbox."),
         (report.approved, f"{report.approved:,} from an earlier import approved."),
         (report.known, f"{report.known:,} already here."),
         (
             report.erased,
-            f"{_some(report.erased, 'memory', 'memories')} that had since been erased stayed out.",
+            f"{counted(report.erased, 'memory', 'memories')} that had since been erased stayed out.",
         ),
         (
             report.restored,
-            f"{_some(report.restored, 'erased memory', 'erased memories')} came back under new ids.",
+            f"{counted(report.restored, 'erased memory', 'erased memories')} came back under new ids.",
         ),
         (report.erases, f"{report.erases:,} erased here, as in the backup."),
     ]

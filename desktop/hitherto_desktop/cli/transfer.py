@@ -1,0 +1,198 @@
+"""`import` and `export`."""
+
+from __future__ import annotations
+
+import io
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from hitherto import Filter, State
+from hitherto.errors import CancelledError
+from hitherto.limits import checked_space
+from hitherto.model import READABLE, Progress
+from hitherto.read.phrases import counted, short
+from hitherto.times import format_day, through_day
+from hitherto_desktop.cli.output import AsJson, print_json, print_table, progress_bar, say
+from hitherto_desktop.cli.session import Space, Yes, confirm, date_option, opened
+
+if TYPE_CHECKING:
+    from hitherto.formats.report import ImportReport, Preview
+
+_SHOWN_BEFORE_IMPORT = 10
+_INTERRUPTED = 130
+_STANDARD_STREAM = Path("-")
+
+
+def import_(
+    path: Annotated[Path, typer.Argument(help="A file, folder or ZIP, or - to paste a list.")],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what it holds, and save nothing.")] = False,
+    approve: Annotated[bool, typer.Option("--approve", help="Let facts from chats skip the inbox.")] = False,
+    verbatim: Annotated[
+        bool, typer.Option("--verbatim", help="Store each line as a current memory, without policy or judge.")
+    ] = False,
+    restore_erased: Annotated[
+        bool, typer.Option("--restore-erased", help="Bring back what you erased since, under new ids.")
+    ] = False,
+    date_order: Annotated[
+        Literal["day-first", "month-first"] | None, typer.Option(help="How to read dates such as 01/02/2024.")
+    ] = None,
+    space: Space = None,
+    yes: Yes = False,
+    as_json: AsJson = False,
+) -> None:
+    """Bring in a ChatGPT or Claude export, notes, another memory system's file, or a backup."""
+    from hitherto.formats.summary import describe
+
+    asks = sys.stdin.isatty() and sys.stdout.isatty() and not (yes or as_json)
+    with opened() as memories, _as_file(path) as file:
+        with _cancellable("Reading") as progress:
+            preview = memories.preview_import(
+                file, verbatim=verbatim, space=space, date_order=date_order, progress=progress
+            )
+        if dry_run:
+            print_json(_preview_json(preview)) if as_json else _show(preview, len(preview.new))
+            return
+        if asks:
+            _show(preview, _SHOWN_BEFORE_IMPORT)
+            if preview.erased and not restore_erased:
+                restore_erased = typer.confirm("Bring the erased ones back, under new ids?", err=True)
+            if preview.new or preview.changes:
+                confirm("Import?", yes)
+        with _cancellable("Saving") as progress:
+            report = memories.import_file(
+                preview, approve=approve, restore_erased=restore_erased, progress=progress
+            )
+        if not report.cancelled:
+            # What is left unindexed is found by keyword, and indexed later.
+            with suppress(CancelledError), _cancellable("Indexing") as progress:
+                memories.catch_up(progress)
+    if as_json:
+        print_json(_counts(report))
+    else:
+        say(*describe(report), *_next_steps(report))
+    if report.cancelled:
+        raise typer.Exit(_INTERRUPTED)
+
+
+def export(
+    path: Annotated[Path, typer.Argument(help="The file to write, or - to print.")],
+    format: Annotated[
+        Literal["jsonl", "markdown", "csv", "prompt"] | None,
+        typer.Option(
+            help="By default from the name: .md, .csv, .txt for prompt, else jsonl, which is lossless."
+        ),
+    ] = None,
+    state: Annotated[list[State] | None, typer.Option(case_sensitive=False, help="Only this state.")] = None,
+    space: Space = None,
+    category: Annotated[str | None, typer.Option(help="Only this category.")] = None,
+    pinned: Annotated[bool, typer.Option("--pinned", help="Only pinned ones.")] = False,
+    since: Annotated[str | None, typer.Option(metavar="DATE", help="Only what began then or later.")] = None,
+    until: Annotated[str | None, typer.Option(metavar="DATE", help="Only what began by then.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Write a backup, a readable file, or a prompt to paste into any assistant."""
+    from hitherto.formats.exporter import write
+
+    last_day = date_option(until)
+    with opened() as memories:
+        where = Filter(
+            states=state or READABLE,
+            spaces=[checked_space(space)] if space is not None else None,
+            categories=[memories.categories.get(category).name] if category is not None else None,
+            pinned=pinned or None,
+            since=date_option(since),
+            until=last_day and through_day(last_day),
+        )
+        only = None if where == Filter(READABLE) else where
+        if path == _STANDARD_STREAM:
+            if isinstance(sys.stdout, io.TextIOWrapper):
+                sys.stdout.reconfigure(encoding="utf-8", newline="")
+            write(memories, sys.stdout, format or "jsonl", only)
+            return
+        count = memories.export(path, format, only)
+    if as_json:
+        print_json({"path": path, "memories": count})
+    else:
+        say(f"Wrote {counted(count, 'memory', 'memories')} to {path}. The file is not encrypted.")
+
+
+@contextmanager
+def _as_file(path: Path) -> Iterator[Path]:
+    if path != _STANDARD_STREAM:
+        yield path
+        return
+    import shutil
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as folder:
+        with (pasted := Path(folder, "pasted.txt")).open("wb") as stream:
+            shutil.copyfileobj(sys.stdin.buffer, stream)
+        yield pasted
+
+
+@contextmanager
+def _cancellable(label: str) -> Iterator[Progress]:
+    """Ctrl-C stops the work at its next safe point, and a second one at once."""
+    interrupted = False
+
+    def interrupt(*_: object) -> None:
+        nonlocal interrupted
+        interrupted = True
+        signal.signal(signal.SIGINT, usual)
+
+    def report(done: int, total: int) -> None:
+        if interrupted:
+            raise CancelledError
+        show(done, total)
+
+    usual = signal.signal(signal.SIGINT, interrupt)
+    try:
+        with progress_bar(label) as show:
+            yield report
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+def _show(preview: Preview, most: int) -> None:
+    from hitherto.formats.summary import describe
+
+    statements = [each.statement for each in preview.new[-most:]]
+    if statements:
+        rows = ([format_day(each.written_at) if each.written_at else "", each.text] for each in statements)
+        print_table(["said", "statement"], rows)
+    say(*describe(preview))
+
+
+def _next_steps(report: ImportReport) -> Iterator[str]:
+    if report.pending:
+        yield "See them with `hitherto inbox`, or accept them all by importing again with --approve."
+    if report.erased:
+        yield "Import again with --restore-erased to bring those back under new ids."
+    if report.added or report.approved or report.changes:
+        yield f"`hitherto undo {short(report.action)}` takes the import back."
+
+
+def _preview_json(preview: Preview) -> dict[str, Any]:
+    new = [
+        {"text": each.statement.text, "written_at": each.statement.written_at, "from_chat": each.from_chat}
+        for each in preview.new
+    ]
+    counts = {name: getattr(preview, name) for name in ("formats", "messages", "known", "erases")}
+    return counts | {"new": new, "erased": len(preview.erased)} | _tallies(preview)
+
+
+def _counts(report: ImportReport) -> dict[str, Any]:
+    return {field.name: getattr(report, field.name) for field in fields(report)} | _tallies(report)
+
+
+def _tallies(result: Preview | ImportReport) -> dict[str, Any]:
+    tallies = {"refused": result.refused, "unreadable": result.unreadable, "skipped": result.skipped}
+    reasons = {name: list(tally) for name, tally in tallies.items()}
+    return {name: tally.count for name, tally in tallies.items()} | {"reasons": reasons}
