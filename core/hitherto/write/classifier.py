@@ -78,7 +78,7 @@ class Classifier:
         model = self._embedder.name
         if self._centres and self._centres[0] == model:
             return self._centres[1]
-        # Kept on the device, since embedding the examples would add half a second to each process's first write.
+        # Stored, since embedding the examples would add half a second to each process's first write.
         stored = self._settings.local(_CACHE, {})
         keys = [
             hashlib.sha256(repr((model, theme.examples)).encode()).hexdigest()[:16] for theme in self._themes

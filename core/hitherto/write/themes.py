@@ -14,10 +14,10 @@ _EXCLUSION = re.compile(r"(?i)\b(?:not|except|excluding|other than|apart from|ra
 _LIST_BREAK = re.compile(r"(?i)[,;:.()/&\n]|\b(?:and|or|such as|including)\b")
 _FILLER = frozenset(
     _WORD.findall(
-        "a an the my our your their his her i me we you it its of to in on at for with about from by as is are am "
-        "do that this what which who where how when any all anything everything else other thing stuff fact "
-        "detail information info related should never store keep want have personal private user but and or "
-        "fit nowhere like"
+        "a an the my our your their his her i me we you it its of to in on at for with about from by as "
+        "is are am do that this what which who where how when any all anything everything else other "
+        "thing stuff fact detail information info related should never store keep want have personal "
+        "private user but and or fit nowhere whatever like"
     )
 )
 
