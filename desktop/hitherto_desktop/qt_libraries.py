@@ -1,4 +1,4 @@
-"""The Linux system libraries that Qt's wheel does not bring. `python -m` this to install those that it can."""
+"""The Linux system libraries that Qt's wheel does not bring. Run as a module, it installs them."""
 
 import ctypes
 import os

@@ -50,7 +50,7 @@ def latest_actions(db: Database, limit: int, before: int | None) -> list[str]:
     actions: dict[str, None] = {}
     with db.connection() as connection:
         for (action,) in connection.execute(
-            "SELECT action FROM changes WHERE stamp < ? AND kind NOT IN ('setting', 'quote') ORDER BY stamp DESC",
+            "SELECT action FROM changes WHERE stamp < ? AND kind <> 'setting' ORDER BY stamp DESC",
             (before or 2**62,),
         ):
             actions[action] = None

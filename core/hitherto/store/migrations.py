@@ -73,7 +73,9 @@ CREATE TABLE reads (at INTEGER NOT NULL, client TEXT NOT NULL, id TEXT NOT NULL)
 CREATE INDEX reads_by_memory ON reads (id);
 CREATE INDEX reads_by_time ON reads (at);
 -- A restored backup's changes keep their own actions, so undoing the import needs this list.
-CREATE TABLE imported (action TEXT NOT NULL, change TEXT NOT NULL, PRIMARY KEY (action, change)) WITHOUT ROWID;
+CREATE TABLE imported (
+    action TEXT NOT NULL, change TEXT NOT NULL, PRIMARY KEY (action, change)
+) WITHOUT ROWID;
 CREATE INDEX imported_by_change ON imported (change);
 """
 

@@ -2,12 +2,25 @@
 
 import io
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 from hitherto.errors import HithertoError
-from hitherto_desktop.cli import browse, curate, launch, model, remember
+from hitherto_desktop.cli import (
+    browse,
+    categories,
+    curate,
+    demo,
+    launch,
+    llm,
+    model,
+    observe,
+    remember,
+    sync,
+    transfer,
+)
 from hitherto_desktop.cli.output import say, warn
 
 app = typer.Typer(
@@ -17,7 +30,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 
-for name, command in {
+_COMMANDS: dict[str, Callable[..., None]] = {
     "remember": remember.remember,
     "recall": browse.recall,
     "history": browse.history,
@@ -34,13 +47,23 @@ for name, command in {
     "erase": curate.erase,
     "activity": browse.activity,
     "refused": remember.refused,
+    "observe": observe.observe,
+    "import": transfer.import_,
+    "export": transfer.export,
+    "reset": sync.reset,
     "config": model.config,
-}.items():
-    app.command(name)(command)
-
-for name, group in {
+    "demo": demo.demo,
+}
+_GROUPS = {
+    "sync": sync.app,
+    "categories": categories.app,
+    "llm": llm.app,
     "model": model.app,
-}.items():
+}
+
+for name, command in _COMMANDS.items():
+    app.command(name)(command)
+for name, group in _GROUPS.items():
     app.add_typer(group, name=name)
 
 

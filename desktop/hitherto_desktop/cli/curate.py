@@ -41,7 +41,7 @@ def inbox(as_json: AsJson = False) -> None:
     print_table(["id", "kind", "from", "memory"], rows)
     say(
         "",
-        "Say yes with `hitherto approve ID`. Say no (to a question: both are true) with `hitherto reject ID`.",
+        "Yes: `hitherto approve ID`. No (to a question: both are true): `hitherto reject ID`.",
     )
 
 
@@ -135,6 +135,8 @@ def erase(
     as_json: AsJson = False,
 ) -> None:
     """Remove memories for good, on every device. This cannot be undone."""
+    from hitherto_sync import ERASE_LIMIT, Sync
+
     if bool(ids) == everything or (ids and space is not None):
         raise InvalidInputError(
             "It is not clear what to erase.", "Give either ids, or --all and maybe --space."
@@ -146,9 +148,10 @@ def erase(
                 warn(f"  {short(memory.id)}  {memory.text}")
             confirm(f"Erase {counted(len(doomed), 'memory', 'memories')} for good, on every device?", yes)
         erased = memories.erase(ids) if ids else memories.erase_all(space)
+        synced = Sync(memories).enabled
     if as_json:
         return print_json({"erased": [memory.id for memory in erased]})
-    say(f"Erased {counted(len(erased), 'memory', 'memories')}.")
+    say(f"Erased {counted(len(erased), 'memory', 'memories')}.", *[ERASE_LIMIT] * synced)
 
 
 def _act(done: str, change: Callable[[Memories], str], as_json: bool) -> None:

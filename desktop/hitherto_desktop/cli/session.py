@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -18,9 +19,9 @@ Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 
 
 @contextmanager
-def opened() -> Iterator[Memories]:
-    """Shows the model's download, passes what was written on to the sync folder, and tells of model trouble."""
-    with Memories.open() as memories, progress_bar("Downloading the model") as downloading:
+def opened(home: Path | None = None) -> Iterator[Memories]:
+    """Shows the model's download, passes writes on to the sync folder, and tells of model trouble."""
+    with Memories.open(home) as memories, progress_bar("Downloading the model") as downloading:
         memories.embedder.on_download = downloading
         before = memories.log.last_seq()
         try:
@@ -32,6 +33,8 @@ def opened() -> Iterator[Memories]:
                 status = Sync(memories).flush()
                 if status.erase_incomplete or status.unsent:
                     warn(status.summary)
+                for warning in status.warnings if status.erase_incomplete else ():
+                    warn(warning)
         if memories.embedder.problem is not None:
             warn(str(memories.embedder.problem))
 
