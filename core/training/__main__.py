@@ -7,10 +7,11 @@ from collections import Counter
 from pathlib import Path
 
 import torch
-from hitherto.models.judge import MODEL_FOLDER, MOST_TOKENS, SEPARATOR, START
-from hitherto.write.lexicon import with_kinds
 from tokenizers import Tokenizer
 
+from hitherto.models.judge import MODEL_FOLDER, MOST_TOKENS, SEPARATOR, START
+from hitherto.write.lexicon import with_kinds
+from training.attributes import attribute_pairs, theme_pairs
 from training.clusters import about_others, cluster_pairs
 from training.examples import BOTH, Pair
 from training.export import export
@@ -30,16 +31,21 @@ def one_pass(chance: random.Random, chatter: Path | None, tokenizer_file: Path) 
     def tokens(text: str) -> list[int]:
         return [*tokenizer.encode(text).ids[:MOST_TOKENS], SEPARATOR]
 
-    pairs = [*cluster_pairs(chance), *life_pairs(chance), *kind_pairs(chance, 1500)]
+    pairs = [*cluster_pairs(chance), *life_pairs(chance), *kind_pairs(chance, 1200)]
+    pairs += [*attribute_pairs(chance), *theme_pairs(chance)]
     changes = [pair for pair in pairs if pair.label != BOTH and chance.random() < 0.6]
     pairs += [other for pair in changes if (other := about_others(pair, chance))]
-    pairs = [Pair(revoiced(earlier, chance), revoiced(later, chance), label) for earlier, later, label in pairs]
+    pairs = [
+        Pair(revoiced(earlier, chance), revoiced(later, chance), label) for earlier, later, label in pairs
+    ]
     singles = list(messages(chance, chatter))
     print(Counter(pair.label for pair in pairs), Counter(message.keep for message in singles))
     return [
         ([START, *tokens(with_kinds(earlier)), *tokens(with_kinds(later))], tuple(map(float, label)))
         for earlier, later, label in pairs
-    ] + [([START, *tokens(revoiced(text, chance) if keep else text)], (float(keep),)) for text, keep in singles]
+    ] + [
+        ([START, *tokens(revoiced(text, chance) if keep else text)], (float(keep),)) for text, keep in singles
+    ]
 
 
 def main() -> None:
@@ -62,7 +68,12 @@ def main() -> None:
     for done in range(math.ceil(options.passes)):
         drawn = batches(one_pass(chance, options.chatter, tokenizer_file), chance)
         plan += drawn[: round(len(drawn) * (options.passes - done))]
-    fit(network, plan, options.rate, lambda: options.weights and torch.save(network.state_dict(), options.weights))
+    fit(
+        network,
+        plan,
+        options.rate,
+        lambda: options.weights and torch.save(network.state_dict(), options.weights),
+    )
     export(network, options.out)
 
 

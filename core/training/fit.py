@@ -43,7 +43,8 @@ def fit(network: Network, plan: list[list[Row]], rate: float, checkpoint: Callab
     groups = [{"params": body, "lr": rate}, {"params": heads, "lr": 5 * rate}]
     optimiser = torch.optim.AdamW(groups, weight_decay=0.01, betas=(0.9, 0.99), eps=1e-6, fused=True)
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / (_WARM_UP * len(plan)), (1 - step / len(plan)) / (1 - _WARM_UP))
+        optimiser,
+        lambda step: min((step + 1) / (_WARM_UP * len(plan)), (1 - step / len(plan)) / (1 - _WARM_UP)),
     )
     started, losses = time.monotonic(), []
     for step, batch in enumerate(plan, 1):

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 import onnxruntime
-from hitherto.write.lexicon import with_kinds
 from tokenizers import Tokenizer
 
+from hitherto.write.lexicon import with_kinds
 from training.base import base_file, rows
 from training.examples import BOTH, REPLACES, Pair, rewording
 
@@ -52,7 +52,11 @@ def life_pairs(chance: random.Random) -> Iterator[Pair]:
             for other in _neighbours(text, others, chance):
                 yield Pair(other, text, BOTH)
             for earlier in (wording for fact in met for wording in current[fact]):
-                pair = Pair(earlier, text, REPLACES) if step["expect"] == "replaces" else rewording(earlier, text)
+                pair = (
+                    Pair(earlier, text, REPLACES)
+                    if step["expect"] == "replaces"
+                    else rewording(earlier, text)
+                )
                 yield from (pair, pair)
             if step["expect"] == "replaces":
                 for fact in met:

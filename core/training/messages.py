@@ -10,7 +10,7 @@ from pathlib import Path
 from training.base import rows
 from training.examples import Message
 
-_FACTS_FROM_CLUSTERS = 1500
+_FACTS_FROM_CLUSTERS = 1000
 _PUBLIC_CHATTER = {"clinc150": 450, "ms_chitchat": 300, "self_instruct": 100}
 # Nobody labelled the public sets for facts, so what may hold one is not taught as chatter.
 _MAY_HOLD_A_FACT = re.compile(

@@ -46,7 +46,9 @@ class Layer(nn.Module):
         self.fixed: tuple[Tensor, Tensor] | None = None
 
     def position_tables(self, positions: Tensor) -> tuple[Tensor, Tensor]:
-        keys, queries = (_by_head(part(positions[None]))[0].transpose(-1, -2) * _SCALE for part in (self.key, self.query))
+        keys, queries = (
+            _by_head(part(positions[None]))[0].transpose(-1, -2) * _SCALE for part in (self.key, self.query)
+        )
         return keys, queries
 
     def forward(
@@ -103,7 +105,11 @@ class Network(nn.Module):
     def early(self, tokens: Tensor, present: Tensor | None = None) -> tuple[Tensor, Tensor]:
         hidden = self.words[tokens].float() * self.word_scales[tokens]
         hidden = self._through(range(EARLY_LAYERS), hidden, present)
-        mean = hidden.mean(1) if present is None else (hidden * present[..., None]).sum(1) / present.sum(1)[:, None]
+        mean = (
+            hidden.mean(1)
+            if present is None
+            else (hidden * present[..., None]).sum(1) / present.sum(1)[:, None]
+        )
         return self.early_head(torch.cat([hidden[:, 0], mean], -1)), hidden
 
     def late(self, hidden: Tensor, present: Tensor | None = None) -> Tensor:

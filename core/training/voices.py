@@ -5,16 +5,8 @@ import re
 
 from hitherto.write.words import is_ordinary, word_set
 
-NAMES = (
-    "Anna Ben Chloe Dev Elif Farid Greta Hugo Imani Jonas Keiko Luis Mei Nadia Omar Priya Quentin Rosa Sven Tariq "
-    "Uma Viktor Wanjiru Xavier Yusuf Zofia Tom Sarah Mike Emma Jack Lucy Raj Aisha Carlos Ivan Chen Kofi Niamh "
-    "Oskar Leila Mateo Sanne Tiago Yara Bram Dagny Eamon Fumiko Gwen Hamid Ines Jelena Kwame Lars Marta Noor "
-    "Olu Pavel Rhys Siobhan Thandi Vikram Wren Alice Bob Dave Karen Steve Maria John Kate Paul Nina Sam Alex"
-).split()
-RELATIVES = (
-    "sister brother mum mom dad mother father wife husband partner son daughter friend colleague neighbour "
-    "cousin boss flatmate uncle aunt grandma girlfriend boyfriend coworker nephew niece manager"
-).split()
+NAMES = ["Anna", "Ben", "Chloe", "Dev", "Elif", "Farid", "Greta", "Hugo", "Imani", "Jonas", "Keiko", "Luis", "Mei", "Nadia", "Omar", "Priya", "Quentin", "Rosa", "Sven", "Tariq", "Uma", "Viktor", "Wanjiru", "Xavier", "Yusuf", "Zofia", "Tom", "Sarah", "Mike", "Emma", "Jack", "Lucy", "Raj", "Aisha", "Carlos", "Ivan", "Chen", "Kofi", "Niamh", "Oskar", "Leila", "Mateo", "Sanne", "Tiago", "Yara", "Bram", "Dagny", "Eamon", "Fumiko", "Gwen", "Hamid", "Ines", "Jelena", "Kwame", "Lars", "Marta", "Noor", "Olu", "Pavel", "Rhys", "Siobhan", "Thandi", "Vikram", "Wren", "Alice", "Bob", "Dave", "Karen", "Steve", "Maria", "John", "Kate", "Paul", "Nina", "Sam", "Alex"]
+RELATIVES = ["sister", "brother", "mum", "mom", "dad", "mother", "father", "wife", "husband", "partner", "son", "daughter", "friend", "colleague", "neighbour", "cousin", "boss", "flatmate", "uncle", "aunt", "grandma", "girlfriend", "boyfriend", "coworker", "nephew", "niece", "manager"]
 _PRESENT = word_set(
     "live work use take drive play prefer like love hate drink eat own run go teach study speak keep pay earn "
     "rent write read wear ride cycle walk swim need want get make manage report sleep wake train volunteer "
@@ -81,14 +73,21 @@ def someone(chance: random.Random) -> list[str]:
             [name],
             [name],
             [f"My {relative}", f"User's {relative}", f"The user's {relative}"],
-            [f"{chance.choice(['My', 'User' + chr(39) + 's'])} {relative} {name}", name, name, f"My {relative}"],
+            [
+                f"{chance.choice(['My', 'User' + chr(39) + 's'])} {relative} {name}",
+                name,
+                name,
+                f"My {relative}",
+            ],
         ]
     )
 
 
 def made_up_name(chance: random.Random) -> str:
     """A town, firm or product that no model has seen."""
-    starts = "Bra Kel Tor Vin Ash Mor Quil Zen Hal Dun Pen Os Lum Fer Nor Sil Tam Wex Yar Cor Al Bel Gra Ist Ul"
+    starts = (
+        "Bra Kel Tor Vin Ash Mor Quil Zen Hal Dun Pen Os Lum Fer Nor Sil Tam Wex Yar Cor Al Bel Gra Ist Ul"
+    )
     middles = ["", "", "a", "en", "i", "o", "ber", "lin", "ta", "ra"]
     ends = "ton by wick ford dal ra via mo nix ley stad berg ne sk lo gan dor ville ka ria"
     while True:

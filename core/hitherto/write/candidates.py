@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from hitherto.model import APPROVED, Filter, Memory, State
 from hitherto.store import terms
 from hitherto.store.reader import Reader
 from hitherto.store.search import search
-from hitherto.write.decision import Candidate
+from hitherto.write.decision import Candidate, closeness
+from hitherto.write.owner import find_owner_name
+from hitherto.write.subjects import is_verb
+from hitherto.write.wording import wording
+from hitherto.write.words import looks_like_name
 
 if TYPE_CHECKING:
     from hitherto.models.embedder import Vector
 
 _WANTED = 8
-_NEAREST = 8
+_NEAREST = 4
+_MOST_NAMES = 4
 _MOST = 16
 
 
@@ -36,6 +42,21 @@ def find_candidates(reader: Reader, new: Memory, vector: Vector) -> list[Candida
         if match.fact != new.id:
             similarity.setdefault(match.fact, match.cosine or 0)
     facts = reader.by_id(list(similarity)[: 4 * _MOST], where)
-    ranked = [facts[fact] for fact in similarity if fact in facts and not facts[fact].undone]
-    tagged = [old for old in ranked[_NEAREST:] if tags & terms.tags(old.entities, old.kinds, old.topic)]
-    return [Candidate(old, similarity[old.id]) for old in (ranked[:_NEAREST] + tagged)[:_MOST]]
+    standing = [old for old in facts.values() if not old.undone]
+    nearest = sorted(standing, key=lambda old: (-closeness(new, old, similarity[old.id]), old.id))[:_MOST]
+    owner = find_owner_name(reader, _first_names([new, *nearest[:_NEAREST]]), new.text)
+    return [Candidate(old, similarity[old.id], owner) for old in nearest]
+
+
+def _first_names(memories: list[Memory]) -> list[str]:
+    """Of those who do something in these memories, and so may be the owner."""
+    names = (
+        word.text
+        for memory in memories
+        if memory.entities
+        for word, following in pairwise(wording(memory.text).words)
+        if word.text == memory.subject.partition(" ")[0]
+        or (word.text in memory.entities and is_verb(following))
+        if looks_like_name(word)
+    )
+    return list(dict.fromkeys(names))[:_MOST_NAMES]

@@ -1,17 +1,38 @@
-"""From the judge's scores to what happens to the memories that a new statement meets."""
+"""From the judge's scores to what happens to the memories that a new statement meets.
+
+Hiding a true fact is the worst error, and a question is cheap: every doubt lowers a verdict to a question.
+"""
 
 from dataclasses import dataclass
 
 from hitherto.model import Memory, Relation
-from hitherto.models.judge import Judge
+from hitherto.models.judge import Judge, Scores
+from hitherto.times import local_day
 from hitherto.write.lexicon import with_kinds
+from hitherto.write.ordering import old_and_new
+from hitherto.write.owner import OwnerName, as_user
 from hitherto.write.policy import can_judge
+from hitherto.write.scope import Scope, compare_scopes
+from hitherto.write.wording import are_twins, covers, wording
+
+MOST_JUDGED = 4
+NEAR = 0.25
+BEHIND_BEST = 0.3
+MERGE = 0.8
+REPLACE = 0.7
+REPLACE_DISTANT = 0.9
+CLOSE = 0.4
+REPLACE_UNCLEAR = 0.95
+REPLACE_ANOTHER = 0.95
+ASK = 0.3
+_MOST_ASKED = 2
 
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
     memory: Memory
     similarity: float
+    owner: OwnerName | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,27 +42,114 @@ class Verdict:
     reason: str  # A key of `REASONS`.
 
 
+@dataclass(frozen=True, slots=True)
+class _Pair:
+    old: Memory
+    new: Memory
+    old_text: str  # As the judge reads them.
+    new_text: str
+    closeness: float
+    scope: Scope
+    guessed_owner: bool
+
+
+def closeness(new: Memory, old: Memory, similarity: float) -> float:
+    """Meaning alone puts "I use Postgres" far from "I migrated to ClickHouse"."""
+    shared_names = set(new.entities) & set(old.entities) - {new.subject}
+    return (
+        similarity
+        + 0.2 * (not set(new.kinds).isdisjoint(old.kinds))
+        + 0.15 * (new.topic is not None and new.topic == old.topic)
+        + 0.1 * bool(shared_names)
+    )
+
+
 def decide(new: Memory, candidates: list[Candidate], judge: Judge) -> list[Verdict]:
     """One SAME, or one REFINES, or any REPLACES and PROPOSED. Empty: just add it."""
     if not can_judge(new.text):
         return []
+    changes: list[tuple[float, _Pair]] = []
+    merge = None
+    for pair in _shortlist(new, candidates):
+        scores = _compare(pair, judge)
+        if (verdict := _merge(pair, scores)) and merge is None:
+            merge = verdict
+        elif (chance := _chance_of_change(pair, scores)) >= ASK:
+            changes.append((chance, pair))
+    verdicts = _changes(changes)
+    replaces = any(verdict.relation is Relation.REPLACES for verdict in verdicts)
+    return [merge] if merge and not replaces else verdicts
 
-    def closeness(candidate: Candidate) -> float:
-        return candidate.similarity + 0.2 * bool(set(candidate.memory.kinds) & set(new.kinds))
 
-    verdicts = []
-    for candidate in sorted(candidates, key=closeness, reverse=True)[:4]:
-        old = candidate.memory
-        if closeness(candidate) < 0.3 or not can_judge(old.text):
-            continue
-        earlier, later = sorted((old, new), key=lambda memory: (memory.valid_from, memory.written_at))
-        scores = judge.compare(with_kinds(earlier.text), with_kinds(later.text))
-        if scores.same > 0.8:
-            return [Verdict(old, Relation.SAME, "judge_same")]
-        if scores.refines > 0.8 and later is new:
-            return [Verdict(old, Relation.REFINES, "judge_detail")]
-        if scores.replaces > 0.85:
-            return [Verdict(old, Relation.REPLACES, "judge_changed")]
-        if scores.replaces > 0.3:
-            verdicts.append(Verdict(old, Relation.PROPOSED, "judge_unsure"))
-    return verdicts
+def _shortlist(new: Memory, candidates: list[Candidate]) -> list[_Pair]:
+    scored = [(closeness(new, each.memory, each.similarity), each) for each in candidates]
+    pairs: list[_Pair] = []
+    for near, candidate in sorted(scored, key=lambda each: -each[0]):
+        if near < NEAR or len(pairs) == MOST_JUDGED or (pairs and near < pairs[0].closeness - BEHIND_BEST):
+            break
+        pair = _pair(new, candidate, near)
+        if pair.scope is not Scope.DIFFERENT and can_judge(pair.old.text):
+            pairs.append(pair)
+    return pairs
+
+
+def _pair(new: Memory, candidate: Candidate, near: float) -> _Pair:
+    old, owner = candidate.memory, candidate.owner
+    texts, subjects = [old.text, new.text], [old.subject, new.subject]
+    guessed = False
+    if owner and all(memory.topic != "name" for memory in (old, new)):
+        texts = [as_user(text, owner.name) for text in texts]
+        subjects = ["" if subject.split()[:1] == [owner.name] else subject for subject in subjects]
+        guessed = not owner.sure and (texts[0] == old.text) != (texts[1] == new.text)
+    scope = compare_scopes(wording(texts[0]), subjects[0], wording(texts[1]), subjects[1])
+    return _Pair(old, new, texts[0], texts[1], near, scope, guessed)
+
+
+def _compare(pair: _Pair, judge: Judge) -> Scores:
+    old, new = with_kinds(pair.old_text), with_kinds(pair.new_text)
+    ordered = old_and_new(pair.new, pair.old)
+    if ordered is None or ordered[1] is pair.new:
+        return judge.compare(old, new)
+    # From an old chat. What it changes is read in the order of time; whether it says more, in that of storing.
+    in_time, as_stored = judge.compare(new, old), judge.compare(old, new)
+    return in_time if in_time.replaces >= ASK else as_stored._replace(replaces=0)
+
+
+def _merge(pair: _Pair, scores: Scores) -> Verdict | None:
+    days = {local_day(memory.event_at) for memory in (pair.old, pair.new) if memory.event_at}
+    if scores.same + scores.refines < MERGE or len(days) > 1 or pair.guessed_owner:
+        return None
+    old, new = wording(pair.old_text), wording(pair.new_text)
+    if scores.same >= scores.refines and covers(old, new):
+        return Verdict(pair.old, Relation.SAME, "judge_same")
+    if covers(new, old) and (scores.refines > scores.same or len(new.words) >= len(old.words)):
+        return Verdict(pair.old, Relation.REFINES, "judge_detail")
+    return None
+
+
+def _chance_of_change(pair: _Pair, scores: Scores) -> float:
+    """What the judge takes for a rewording may differ in one name or number: "Reed", "Reid"."""
+    if scores.same + scores.refines >= MERGE and are_twins(wording(pair.old_text), wording(pair.new_text)):
+        return max(scores.replaces, ASK)
+    return scores.replaces
+
+
+def _changes(changes: list[tuple[float, _Pair]]) -> list[Verdict]:
+    replaced: list[Verdict] = []
+    asked: list[Verdict] = []
+    for chance, pair in sorted(changes, key=lambda each: -each[0] - each[1].closeness / 2):
+        if chance >= _needed(pair, another=bool(replaced)):
+            replaced.append(Verdict(pair.old, Relation.REPLACES, "judge_changed"))
+        elif not replaced or chance >= REPLACE:
+            asked.append(Verdict(pair.old, Relation.PROPOSED, "judge_unsure"))
+    return replaced + asked[:_MOST_ASKED]
+
+
+def _needed(pair: _Pair, *, another: bool) -> float:
+    if pair.guessed_owner:
+        return 2
+    return max(
+        REPLACE if pair.closeness >= CLOSE else REPLACE_DISTANT,
+        REPLACE_UNCLEAR * (pair.scope is Scope.UNCLEAR),
+        REPLACE_ANOTHER * another,
+    )

@@ -20,7 +20,8 @@ _LEAD_INS = word_set(
 # A word before one of these is the subject of its sentence.
 _VERBS = word_set(
     "'s is was has had does did will can can't cannot doesn't isn't hasn't won't no now just still also and got "
-    "went left quit took bought sold gave lost won broke became began ran found made met said told came grew"
+    "went left quit took bought sold gave lost won broke became began ran found made met said told came grew "
+    "spent saw drove flew wrote built brought kept felt thought put set cut read paid taught sent might would often"
 )
 _SYSTEM_VERBS = word_set("uses runs listens stores keeps depends deploys relies logs writes reads")
 _THINGS = word_set("service app api server project repo database cluster team site pipeline job host")
@@ -40,24 +41,19 @@ def subject_of(words: list[Word], products: set[int]) -> str:
         if [word.lower for word in rest[1:3]] == ["in", "law"]:
             return f"{RELATIONS[rest[0].lower]}-in-law"
         return _leading_name(rest[1:]) or RELATIONS[rest[0].lower]
-    if start not in products and (name := _leading_name(rest)):
-        following = rest[len(name.split()) :][:1]
-        if (
-            following
-            and not (start and words[start - 1].lower in ("my", "'s"))
-            and _is_verb(following[0], rest)
-        ):
+    name = "" if start in products else _leading_name(rest)
+    length = len(name.split())
+    owned = start > 0 and words[start - 1].lower in ("my", "our", "'s")
+    if name and length < len(rest) and not owned:
+        set_off = rest[length].start > rest[length - 1].end + 1  # "Anna, who ...", "Anna: ..."
+        if set_off or is_verb(rest[length]):
             return name
     return _system(words, start)
 
 
-def _is_verb(word: Word, words: list[Word]) -> bool:
-    after_comma = word.start > max(other.end for other in words if other.end <= word.start) + 1
-    return (
-        after_comma
-        or word.lower in _VERBS
-        or (word.text.islower() and word.lower.endswith(("s", "ed", "ly")))
-    )
+def is_verb(word: Word) -> bool:
+    """Roughly, and only for the word after a subject."""
+    return word.lower in _VERBS or (word.text.islower() and word.lower.endswith(("s", "ed", "ly")))
 
 
 def _leading_name(words: list[Word]) -> str:
