@@ -9,8 +9,3 @@ from hitherto import Memories
 def new_store(tmp_path_factory):
     with ExitStack() as stack:
         yield lambda: stack.enter_context(Memories.open(tmp_path_factory.mktemp("store")))
-
-
-@pytest.fixture
-def store(new_store):
-    return new_store()

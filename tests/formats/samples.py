@@ -3,6 +3,7 @@
 import json
 import zipfile
 from contextlib import ExitStack
+from dataclasses import replace
 from datetime import UTC, datetime
 
 from hitherto.formats import files, sources
@@ -64,7 +65,7 @@ def archive(path, members):
 def items(path, kind=Record, order=None):
     with ExitStack() as stack:
         found = sources.read(files.members(path, stack), order, no_progress)
-        return [each.item for each in found if isinstance(each.item, kind)]
+        return [replace(each.item, where=each.where) for each in found if isinstance(each.item, kind)]
 
 
 def texts(path):

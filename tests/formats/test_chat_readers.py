@@ -81,6 +81,7 @@ def test_claude_set_of_archives(tmp_path):
     archive(tmp_path / "conversations-000.zip", {"conversations.json": [{"chat_messages": chat}]})
     archive(tmp_path / "memories-000.zip", {"memories/u.json": memory})
     archive(tmp_path / "light_metadata-000.zip", {"users.json": [{"full_name": "Dana"}]})
+    archive(tmp_path / "files-000.zip", {"upload.md": "Someone else lives in Rome"})
     write(tmp_path / "manifest-1.json", {"total_files": 3, "data_files": []})
     expected = ["I use Vim", "I am 34", "Dana is a nurse at St. Olav.", "She works nights.", "Has a dog"]
     assert texts(tmp_path) == expected

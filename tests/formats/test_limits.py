@@ -10,7 +10,7 @@ from hitherto.formats import files, jsonstream, notes, sources
 from hitherto.formats.records import BadRecordError, Record, Unreadable
 from tests.formats.samples import archive, items, lines, texts, write
 
-QUICK = settings(max_examples=100, derandomize=True, deadline=None, database=None)
+QUICK = settings(max_examples=100)
 NAMES = (
     "mapping message parent author role content parts current_node create_time metadata chat_messages sender "
     "uuid parent_message_uuid memory_files type sessionId memory memories state observations name blocks "

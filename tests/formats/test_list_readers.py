@@ -1,10 +1,15 @@
 import gzip
 import json
 from datetime import date
+from io import BytesIO
+from pathlib import PurePosixPath
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from hitherto.errors import InvalidInputError
+from hitherto.formats.files import Member
 from hitherto.formats.records import Skipped, Unreadable
 from hitherto.formats.spelled_dates import AmbiguousDateError
 from tests.formats.samples import archive, day, items, lines, texts, write
@@ -92,6 +97,19 @@ call that week. The changelog is in [a file](CHANGES.md).
 def test_tables(tmp_path, table):
     expected = [("Likes tea, hot", date(2024, 2, 1)), ("Has a cat", date(2024, 2, 13))]
     assert dated(write(tmp_path / "table.csv", table)) == expected
+
+
+@settings(max_examples=60)
+@given(st.text("磊琳诡策ザギ믐곯Низоéñ’🎉✓ a,\n", min_size=1), st.integers(1, 12))
+def test_utf8_is_never_taken_for_another_encoding(text, times):
+    data = (text * times).encode()
+    assert Member(PurePosixPath("a.txt"), len(data), day(2024), lambda: BytesIO(data)).text() == text * times
+
+
+def test_a_stray_quotation_mark_costs_one_row(tmp_path):
+    path = write(tmp_path / "table.csv", 'text,topic\n"Likes tea,a\nHas a cat,b\n"Plays\nchess",c')
+    assert texts(path) == ["Has a cat", "Plays\nchess"]
+    assert [damage.where for damage in items(path, Unreadable)] == ["table.csv, line 2"]
 
 
 def test_an_ambiguous_date_is_asked_about(tmp_path):

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 NAME = "Hitherto"
 VERSION = 1
 CHANGES_AT_ONCE = 2_000
-_HEADER = re.compile(r'\{[^{}]*"format"\s*:\s*"hitherto"')
+HEADER = re.compile(r'\{[^{}]*"format"\s*:\s*"hitherto"')
 
 
 def write(changes: Iterable[Change], stream: IO[str]) -> None:
@@ -51,7 +51,7 @@ def memory_ids(change: Change) -> list[str]:
 
 def is_backup(member: files.Member) -> bool:
     try:
-        return bool(_HEADER.match(files.decode_head(member.head())))
+        return bool(HEADER.match(files.decode_head(member.head())))
     except (InvalidInputError, *files.READ_ERRORS):
         return False  # Reported when it is read.
 

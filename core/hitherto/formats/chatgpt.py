@@ -24,7 +24,26 @@ _FENCED = re.compile(r"```(.*)```", re.DOTALL)
 _FORGET = re.compile(r"\s*(?:please )?(?:forget|remove|delete)\b", re.IGNORECASE)
 
 
-def read(conversation: Json) -> Iterator[Item]:
+def claims(record: Json) -> bool:
+    return "mapping" in record or _is_saved_memory(record)
+
+
+def read(record: Json) -> Iterator[Item]:
+    if not _is_saved_memory(record):
+        yield from _conversation(record)
+    elif record["enabled"]:
+        written = timestamp(record.get("updated_at") or record.get("created_at"))
+        yield Record(Kind.MEMORY, string(record["content"]), written)
+    else:
+        yield Skipped("The memory was switched off in ChatGPT.")
+
+
+def _is_saved_memory(record: Json) -> bool:
+    """Some exports are said to hold a `memory.json` of these."""
+    return "content" in record and "enabled" in record
+
+
+def _conversation(conversation: Json) -> Iterator[Item]:
     if conversation.get("is_do_not_remember"):
         yield Skipped("The chat is marked as not to be remembered.")
         return
@@ -113,4 +132,4 @@ def _text(content: Json) -> str:
     )
 
 
-FORMAT = JsonFormat("ChatGPT", lambda record: "mapping" in record, read)
+FORMAT = JsonFormat("ChatGPT", claims, read)

@@ -1,6 +1,7 @@
 """Claude's data export: conversations, memories and projects, in one archive or several."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from typing import Any
@@ -41,7 +42,10 @@ def read(record: Json) -> Iterator[Item]:
         yield Unreadable("The record is not a conversation, project or memory.")
     elif not record.get("is_starter_project"):
         written = timestamp(record.get("updated_at") or record.get("created_at"))
-        yield Record(Kind.MESSAGE, string(record["prompt_template"]), written, str(record.get("uuid") or ""))
+        project, name = str(record.get("uuid") or ""), string(record.get("name"))
+        yield Record(
+            Kind.MESSAGE, string(record["prompt_template"]), written, project=project, project_name=name
+        )
 
 
 def typed_text(blocks: object) -> list[str]:
@@ -83,10 +87,13 @@ def _message(started: datetime | None, conversation: str, value: object) -> Iter
 
 def _memories(record: Json) -> Iterator[Item]:
     yield from notes.memories(string(record.get("conversations_memory")))
-    yield from each(
-        mapping(record.get("project_memories")).values(), lambda text: notes.memories(string(text))
-    )
+    yield from each(mapping(record.get("project_memories")).items(), _project_memory)
     yield from each(sequence(record.get("memory_files")), _memory_file)
+
+
+def _project_memory(pair: tuple[str, object]) -> Iterator[Item]:
+    for item in notes.memories(string(pair[1])):
+        yield replace(item, project=pair[0]) if isinstance(item, Record) else item
 
 
 def _memory_file(value: object) -> Iterator[Item]:

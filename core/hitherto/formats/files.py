@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import json
+import math
 import os
 import re
 import zipfile
@@ -28,21 +29,10 @@ CHUNK_BYTES = 2**17
 # What a damaged, encrypted or unreadable file raises, in an archive or not.
 READ_ERRORS = (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, UnicodeError)
 ASSISTANT_FOLDERS = {".claude"}
-ENCODINGS = [
-    "ascii",
-    "utf_8",
-    "utf_16",
-    "utf_16_le",
-    "utf_16_be",
-    "utf_32",
-    "cp1252",
-    "cp1251",
-    "cp932",
-    "gbk",
-]
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932", "gbk"]
 _KEY_BODY = re.compile(
     r"(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----)\s+([\w+/=]*)"
-    r"(?:[\w+/=\s:,-]{0,20000}?-----END [A-Z ]{0,60}-----)?"
+    r"(?:(?:[\w+/=\s:,]|-(?!--)){0,20000}+-----END [A-Z ]{0,60}-----)?"
 )
 
 
@@ -67,8 +57,14 @@ class Member:
             raise InvalidInputError(
                 f"{self.path} is a text file of more than {MAX_TEXT_BYTES >> 20} MB.", "Split it into parts."
             )
-        text = from_bytes(data, cp_isolation=ENCODINGS).best()
-        if text is None or "\0" in str(text):
+        # Of the readings, best first, valid UTF-8 is the right one, however odd its text looks.
+        readings = from_bytes(data, threshold=math.inf, cp_isolation=ENCODINGS, preemptive_behaviour=False)
+        text = min(
+            readings,
+            key=lambda each: b"\0" in data or "utf_8" not in each.could_be_from_charset,
+            default=None,
+        )
+        if text is None:
             raise InvalidInputError(f"{self.path} is not text.", "If it should be, save it as UTF-8.")
         # Only the first line of a key tells what the rest is, so the key is refused as that one line.
         return _KEY_BODY.sub(lambda key: f"{key[1]} {key[2]}" + "\n" * key[0].count("\n"), str(text))
@@ -133,7 +129,8 @@ def _folder(root: Path, stack: ExitStack) -> Iterator[Member]:
 def _unpacked(member: Member, stack: ExitStack, depth: int = 0) -> Iterator[Member]:
     """A member itself, or what it holds. One that cannot be unpacked raises when it is opened."""
     # Office documents are archives too, and an export holds thousands of uploads that need no opening.
-    if not member.named and member.path.suffix.lower() not in {".zip", ".gz", ".dat"}:
+    packed = {".zip", ".gz"} if depth else {".zip", ".gz", ".dat"}  # Firefox may save a ZIP as .dat.
+    if not member.named and member.path.suffix.lower() not in packed:
         yield member
         return
     try:
@@ -165,7 +162,7 @@ def _archive(outer: Member, stack: ExitStack, depth: int) -> Iterator[Member]:
         raise InvalidInputError(
             f"{outer.path} unpacks to more than {MAX_PACKING_RATIO:,} times its size.", "No export does."
         )
-    for info in sorted(archive.filelist, key=lambda info: info.filename):
+    for info in sorted(archive.filelist, key=lambda info: info.header_offset):
         parts = [part for part in info.filename.replace("\\", "/").split("/") if part not in {"", "."}]
         if not info.is_dir() and not any(map(_hidden, parts)):
             opener = partial(_open_in, archive, info)

@@ -12,13 +12,14 @@ from typing import Any
 from hitherto.formats.records import Unreadable
 
 MAX_RECORD_CHARS = 64 * 2**20
+MAX_DAMAGED_LINES = 1_000
 TOO_LARGE = f"A record is longer than {MAX_RECORD_CHARS >> 20} million characters."
 TOO_DEEP = "A record is nested too deeply."
 
 _DECODER = json.JSONDecoder(strict=False)
-_SPACE = re.compile(r"[\s\ufeff\x1a]*")
+_SPACE = re.compile(r"(?:[\s\ufeff\x1a]+|```\w*)*+")
 _WRAPPER = re.compile(r'\{\s*(?:"\w+"\s*:\s*[^,{}\[\]]{1,500},\s*){0,20}"(?:conversations|results)"\s*:\s*\[')
-_STARTS = re.compile(r'\{\s*["}]|\[\s*(?:[{"\]]|(?:null|\d+)\s*,)|"\{')
+_STARTS = re.compile(r'(?:```\w*\s*)?(?:\{\s*["}]|\[\s*(?:[{"\]]|(?:null|\d+)\s*,)|"\{)')
 _LONGEST_TOKEN = 16
 
 
@@ -93,6 +94,7 @@ class _Cursor:
                     raise _DamagedError(TOO_LARGE) from None
                 if cut and self._grow():
                     continue
+                cut = cut and not self._text.rstrip().endswith(("}", "]"))
                 raise _DamagedError("The JSON is cut short." if cut else "The JSON is not valid.") from None
             except ValueError:
                 raise _DamagedError("A number is too long.") from None
@@ -104,6 +106,7 @@ class _Cursor:
 def values(chunks: Iterator[str]) -> Iterator[tuple[str, Any]]:
     """Yield (where, record): the items of a top-level or wrapped array, or else each top-level value."""
     cursor = _Cursor(chunks)
+    damaged = 0
     while cursor.peek():
         where = f"line {cursor.line}"
         if cursor.skip("["):
@@ -118,6 +121,9 @@ def values(chunks: Iterator[str]) -> Iterator[tuple[str, Any]]:
             except _DamagedError as error:
                 yield where, Unreadable(str(error))
                 cursor.skip_line()
+                if (damaged := damaged + 1) == MAX_DAMAGED_LINES:
+                    yield where, Unreadable(f"After {damaged:,} damaged lines, the rest was not read.")
+                    return
 
 
 def _array(cursor: _Cursor) -> Generator[tuple[str, Any], None, bool]:

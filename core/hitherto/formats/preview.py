@@ -9,12 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hitherto.errors import InvalidInputError, NotFoundError
-from hitherto.formats import backup, files, sources
+from hitherto.formats import backup, files, projects, sources
 from hitherto.formats.claude import MANIFEST
 from hitherto.formats.known import Known
-from hitherto.formats.records import Kind, Record, Skipped, Unreadable
+from hitherto.formats.records import Found, Kind, Record, Skipped, Unreadable
 from hitherto.formats.report import Candidate, Preview
-from hitherto.formats.sources import Found
 from hitherto.formats.spelled_dates import DateOrder
 from hitherto.limits import MAX_LABEL, checked_label, checked_space, checked_text, checked_time
 from hitherto.model import Progress, Statement
@@ -54,7 +53,7 @@ def preview(
         if verbatim:
             collector.collect(sources.lines(members, collector.report))
         else:
-            collector.collect(sources.read(members, date_order, collector.report))
+            collector.collect(projects.named(sources.read(members, date_order, collector.report)))
     _require_something(collector.preview)
     return collector.preview
 

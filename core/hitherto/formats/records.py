@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 from enum import Enum, auto
 from typing import Any
 
+from hitherto.formats.files import Member
+
 Json = dict[str, Any]
 
 
@@ -30,6 +32,8 @@ class Record:
     category: str | None = None
     space: str | None = None
     pending: bool = False
+    project: str = ""  # The id of the only project for which it holds.
+    project_name: str = ""
     where: str = ""
     roughly_dated: bool = False  # The date is its container's, so a new one does not mean it was said again.
 
@@ -49,6 +53,17 @@ class Unreadable:
 
 
 Item = Record | Skipped | Unreadable
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    format: str
+    member: Member
+    item: Item
+
+    @property
+    def where(self) -> str:
+        return ", ".join(filter(None, (str(self.member.path), self.item.where)))
 
 
 @dataclass(frozen=True, slots=True)

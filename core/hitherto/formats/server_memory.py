@@ -11,6 +11,7 @@ from hitherto.formats.records import (
     JsonFormat,
     Kind,
     Record,
+    Skipped,
     each,
     mapping,
     sequence,
@@ -27,6 +28,8 @@ def read(record: Json) -> Iterator[Item]:
         yield from _entity(record)
     elif record.get("type") == "relation":
         yield from _relation(record)
+    elif "type" in record:
+        yield Skipped("The line is neither an entity nor a relation.")
     else:  # The whole graph, as `read_graph` returns it.
         yield from each(sequence(record.get("entities")), _entity)
         yield from each(sequence(record.get("relations")), _relation)

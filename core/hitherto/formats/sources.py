@@ -4,10 +4,9 @@ import json
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
-from pathlib import PurePosixPath
 from typing import Any
 
 from hitherto.errors import InvalidInputError
@@ -23,12 +22,14 @@ from hitherto.formats import (
     mem0,
     notes,
     openmemory,
+    projects,
     server_memory,
     table,
 )
 from hitherto.formats.files import Member
 from hitherto.formats.records import (
     BadRecordError,
+    Found,
     Item,
     JsonFormat,
     Kind,
@@ -37,6 +38,7 @@ from hitherto.formats.records import (
     Unreadable,
     each,
 )
+from hitherto.formats.selection import JSON_SUFFIXES, TEXT_SUFFIXES, is_claude_memory, wanted_among
 from hitherto.formats.spelled_dates import AmbiguousDateError, DateOrder
 from hitherto.model import Progress
 
@@ -55,24 +57,8 @@ JSON_FORMATS = (
     mem0.FORMAT,
 )
 RECORDS_TO_RECOGNISE = 200
-TEXT_SUFFIXES = {".txt", ".text", ".md", ".markdown", ".mdc", ".csv", ".tsv"}
-JSON_SUFFIXES = {".json", ".jsonl", ".ndjson", ".af"}
 
-_CHAT_FILE = re.compile(r"conversations(?:-\d+)?\.json")
-_CHAT_EXPORT_PART = re.compile(
-    r"(?:.*/)?(?:conversations(?:-\d+)?|memories|projects|(?:memories|projects)/[^/]*)\.json|.*\.zip"
-)
-
-
-@dataclass(frozen=True, slots=True)
-class Found:
-    format: str
-    member: Member
-    item: Item
-
-    @property
-    def where(self) -> str:
-        return ", ".join(filter(None, (str(self.member.path), self.item.where)))
+_PASTE_DEBRIS = re.compile(r"\x1b\[[\d;]{0,30}m|[\0\x1a\u200b]")
 
 
 class UnknownFileError(InvalidInputError):
@@ -82,7 +68,7 @@ class UnknownFileError(InvalidInputError):
 
 def read(members: Sequence[Member], order: DateOrder | None, progress: Progress) -> Iterator[Found]:
     """Everything in the members. `progress` counts bytes."""
-    wanted = _wanted(members)
+    wanted = wanted_among(members)
     paths = {member.path for member in wanted}
     for member in members:
         if member.path not in paths:
@@ -133,41 +119,11 @@ def lines(members: Sequence[Member], progress: Progress) -> Iterator[Found]:
 
 
 def _is_binary(head: str) -> bool:
-    return head.startswith("%PDF") or sum(character < "\t" for character in head) > len(head) // 100
+    return head.startswith("%PDF") or sum(character < "\t" for character in head) > 1 + len(head) // 100
 
 
 def _report(progress: Progress, before: int, size: int, total: int, read: int) -> None:
     progress(before + min(read, size), total)
-
-
-def _wanted(members: Sequence[Member]) -> list[Member]:
-    """Leave out the uploads in a chat export, and the tool output beside transcripts."""
-    exports = {member.path.parent for member in members if _CHAT_FILE.fullmatch(member.path.name)}
-    transcripts = any(member.path.suffix == ".jsonl" and _is_transcript(member) for member in members)
-
-    def is_wanted(member: Member) -> bool:
-        path, suffix = member.path, member.path.suffix.lower()
-        if member.named:
-            return True
-        if not exports.isdisjoint(path.parents):
-            return bool(_CHAT_EXPORT_PART.fullmatch(str(path)))
-        if transcripts:
-            return (suffix == ".jsonl" and "tool-results" not in path.parts) or _is_claude_memory(path)
-        return suffix in TEXT_SUFFIXES | JSON_SUFFIXES | {".zip"}
-
-    return list(filter(is_wanted, members))
-
-
-def _is_transcript(member: Member) -> bool:
-    try:
-        return bool(re.search(rb'"(?:sessionId|parentUuid|leafUuid|file-history-snapshot)"', member.head()))
-    except (InvalidInputError, *files.READ_ERRORS):
-        return False  # Reported when it is read.
-
-
-def _is_claude_memory(path: PurePosixPath) -> bool:
-    named = path.name.lower() in {"claude.md", "claude.local.md", "memory.md", "agents.md"}
-    return named or (path.suffix == ".md" and path.parent.name in {"memory", "rules"})
 
 
 class _Reader:
@@ -179,7 +135,9 @@ class _Reader:
 
     def items(self, *, indexed: bool) -> Iterator[Item]:
         head = files.decode_head(self._member.head())
-        if backup.is_backup(self._member):
+        if not head:
+            return iter([])
+        if backup.HEADER.match(head):
             return iter([Skipped("A Hitherto backup is restored only when it is imported by itself.")])
         if jsonstream.looks_like_json(head):
             return self._json()
@@ -220,14 +178,16 @@ class _Reader:
         raise UnknownFileError(self._member.path)
 
     def _text(self, indexed: bool) -> Iterator[Item]:
-        path, text = self._member.path, self._member.text()
+        path = self._member.path
+        text = _PASTE_DEBRIS.sub("", self._member.text()).replace("\xa0", " ")
         suffix = path.suffix.lower()
         if layout := table.find_layout(text, named_csv=suffix in {".csv", ".tsv"}):
             if not layout.header and not notes.is_prose(text, expected=True):
                 raise UnknownFileError(path)
             name, items = "CSV", table.read(text, layout, self._order)
-        elif _is_claude_memory(path) or notes.is_auto_memory(text):
-            name, items = "Claude Code memory", notes.read(text, Kind.MEMORY, self._order, indexed=indexed)
+        elif is_claude_memory(path) or notes.is_auto_memory(text):
+            items = notes.read(text, Kind.MEMORY, self._order, indexed=indexed)
+            name, items = "Claude Code memory", projects.in_folder_project(items, path, text)
         elif not notes.is_prose(text, expected=suffix in TEXT_SUFFIXES):
             raise UnknownFileError(path)
         elif basic_memory.claims(text):

@@ -91,18 +91,27 @@ def _without_header(samples: dict[str, list[Row]]) -> Layout:
 
 def _rows(text: str, delimiter: str) -> Iterator[Row]:
     """Rows that hold something, by their first line. One that cannot be parsed has no cells."""
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-    while True:
-        line = reader.line_num + 1
+    lines = io.StringIO(text, newline=None).readlines()
+    start = 0
+    while start < len(lines):
+        rest = map(lines.__getitem__, range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True, strict=True)
         try:
-            cells = [cell.strip() for cell in next(reader)]
-        except StopIteration:
-            return
+            cells, length = next(reader), reader.line_num
         except csv.Error:
-            yield line, []
-            continue
-        if any(cells):
-            yield line, cells
+            # A stray quotation mark must not swallow the rows below it.
+            cells, length = _loosely(lines[start], delimiter), 1
+            if not cells:
+                yield start + 1, []
+        if any(cells := [cell.strip() for cell in cells]) and not cells[0].startswith("```"):
+            yield start + 1, cells
+        start += length
+
+
+def _loosely(line: str, delimiter: str) -> list[str]:
+    if line.count('"') % 2 or len(line) > csv.field_size_limit():
+        return []
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
 
 
 def read(text: str, layout: Layout, order: DateOrder | None) -> Iterator[Item]:
