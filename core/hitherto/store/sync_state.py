@@ -9,11 +9,14 @@ from hitherto.store.rows import CHANGE_COLUMNS, EACH, to_change, to_json
 
 _BATCH = 2_000
 _PACK_NAMED = f"(SELECT n FROM sync_packs WHERE name IN {EACH})"
-_ERASED_HERE = "EXISTS (SELECT 1 FROM changes own WHERE own.owner = c.owner AND own.kind = 'erase' AND own.local)"
+_ERASED_HERE = (
+    "EXISTS (SELECT 1 FROM changes own WHERE own.owner = c.owner AND own.kind = 'erase' AND own.local)"
+)
 _ALL_ERASED_CONTENT = """erased e CROSS JOIN changes c ON c.owner = replace(e.target, '/quote', '')
     CROSS JOIN sync_holds h ON h.seq = c.seq AND h.with_content WHERE e.target IN (c.owner, c.target)"""
 _ERASED_CONTENT_OF_PACK = """sync_holds h CROSS JOIN changes c USING (seq)
-    WHERE h.pack = ?2 AND h.with_content AND EXISTS (SELECT 1 FROM erased WHERE target IN (c.owner, c.target))"""
+    WHERE h.pack = ?2 AND h.with_content
+    AND EXISTS (SELECT 1 FROM erased WHERE target IN (c.owner, c.target))"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,9 +41,8 @@ class SyncState:
 
     def record(self, pack: Pack, changes: Sequence[Change], now: float) -> None:
         """The changes are as the pack holds them, and are all in the log."""
-        ids: dict[bool, list[str]] = {True: [], False: []}
-        for change in changes:
-            ids[holds_content(change)].append(change["id"])
+        full = {change["id"] for change in changes if holds_content(change)}
+        ids = {True: full, False: {change["id"] for change in changes} - full}
         with self._db.writing():
             self.forget([pack])
             n = self._db.value(
@@ -48,7 +50,7 @@ class SyncState:
             )
             for with_content, some in ids.items():
                 self._db.run(
-                    f"INSERT OR IGNORE INTO sync_holds SELECT seq, ?, ? FROM changes WHERE id IN {EACH} ORDER BY 1",
+                    f"INSERT INTO sync_holds SELECT seq, ?, ? FROM changes WHERE id IN {EACH} ORDER BY seq",
                     (n, with_content, to_json(some)),
                 )
             if self.anything_erased():
@@ -73,9 +75,8 @@ class SyncState:
 
     def clear(self) -> None:
         with self._db.writing():
-            self._db.run(
-                "DELETE FROM sync_holds; DELETE FROM sync_packs; UPDATE sync_marks SET published = 0, erasures = 0"
-            )
+            self._db.run("DELETE FROM sync_holds; DELETE FROM sync_packs")
+            self._db.run("UPDATE sync_marks SET published = 0, erasures = 0")
 
     def unpublished(self, through: int) -> list[int]:
         return self._db.column(
@@ -118,14 +119,17 @@ class SyncState:
         marked = "SELECT 1 FROM sync_packs WHERE erased_since IS NOT NULL AND missing_since IS NULL"
         if self._db.value(marked):
             return True
-        return self._has_unnoted_erasures() and bool(self._db.value(f"SELECT 1 FROM {_ALL_ERASED_CONTENT} LIMIT 1"))
+        return self._has_unnoted_erasures() and bool(
+            self._db.value(f"SELECT 1 FROM {_ALL_ERASED_CONTENT} LIMIT 1")
+        )
 
     def _has_unnoted_erasures(self) -> bool:
         return bool(self._db.value("SELECT erasures <> (SELECT count(*) FROM erased) FROM sync_marks"))
 
     def _mark_erased(self, holds: str, *bindings: float) -> None:
         self._db.run(
-            f"""UPDATE sync_packs SET erased_since = coalesce(erased_since, ?1), erased_here = erased_here OR here
+            f"""UPDATE sync_packs SET erased_since = coalesce(erased_since, ?1),
+                erased_here = erased_here OR here
             FROM (SELECT h.pack, max({_ERASED_HERE}) AS here FROM {holds} GROUP BY h.pack) WHERE n = pack""",
             bindings,
         )

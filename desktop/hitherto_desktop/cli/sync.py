@@ -1,0 +1,242 @@
+"""`hitherto sync ...` and `hitherto reset`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hitherto import Memories
+from hitherto.errors import InvalidInputError
+from hitherto.model import Progress
+from hitherto.read.phrases import counted
+from hitherto_desktop.cli.output import AsJson, print_json, print_table, progress_bar, say, warn
+from hitherto_desktop.cli.session import Yes, confirm
+
+if TYPE_CHECKING:
+    from datetime import datetime
+
+    from hitherto_sync import Exchange, Sync, SyncStatus
+
+app = typer.Typer(
+    help="Keep your devices in step through a folder. Passphrases are asked for, or read from "
+    "$HITHERTO_PASSPHRASE.",
+    no_args_is_help=True,
+)
+
+Folder = Annotated[
+    str, typer.Argument(help="A folder that Dropbox, iCloud Drive, Syncthing or the like copies.")
+]
+
+_PASSPHRASE = "HITHERTO_PASSPHRASE"
+_INDEXED_ON_JOINING = 5_000  # More would keep the person waiting for minutes.
+_TELL_THE_OTHERS = "On each other device, run `hitherto sync passphrase` and enter the new one."
+
+
+@app.command()
+def init(folder: Folder, as_json: AsJson = False) -> None:
+    """Start sync on the first device. Prints a recovery code."""
+    with _opened() as (sync, progress):
+        code = sync.init(folder, _new_passphrase(), progress)
+        _show_code(code, sync.status(), "On each other device, run `hitherto sync join FOLDER`.", as_json)
+
+
+@app.command()
+def join(folder: Folder, as_json: AsJson = False) -> None:
+    """Join a folder that another device set up. The memories on both sides are kept."""
+    with _opened() as (sync, progress):
+        result = sync.join(folder, _secret("Passphrase", _PASSPHRASE), progress)
+        _finish(sync, result, as_json, index=result.received <= _INDEXED_ON_JOINING)
+
+
+@app.command()
+def now(
+    accept_earlier: Annotated[
+        bool, typer.Option("--accept-earlier", help="Also take in files written under an earlier passphrase.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Check every file, receive and send. The window and the MCP servers do this by themselves."""
+    with _opened() as (sync, progress):
+        _finish(sync, sync.exchange(progress, accept_earlier), as_json)
+
+
+@app.command()
+def status(as_json: AsJson = False) -> None:
+    """Show the folder, the devices and any trouble."""
+    with _opened() as (sync, _):
+        found = sync.status(look=True)
+    if as_json:
+        return print_json(found)
+    say(found.summary, *_next_step(found))
+    if found.folder:
+        say(f"Folder: {found.folder}")
+    if found.last_exchange:
+        say(f"Last file read or written: {_moment(found.last_exchange)}")
+    if found.devices:
+        say("")
+        print_table(
+            ["last change", "device"],
+            ([_moment(d.last_change), d.name + " (this one)" * d.this_device] for d in found.devices),
+        )
+    _show_trouble(found)
+
+
+@app.command()
+def passphrase(as_json: AsJson = False) -> None:
+    """Change the passphrase or, if another device has changed it, enter the new one."""
+    from hitherto_sync import SyncState
+
+    with _opened() as (sync, progress):
+        sync.require_enabled()
+        if sync.status(look=True).state is SyncState.NEEDS_PASSPHRASE:
+            typed = _secret("The passphrase that was set on the other device", _PASSPHRASE)
+            return _finish(sync, sync.unlock(typed, progress), as_json)
+        code = sync.change_passphrase(_new_passphrase(), progress)
+        _show_code(code, sync.status(), _TELL_THE_OTHERS, as_json)
+
+
+@app.command()
+def recover(folder: Folder, as_json: AsJson = False) -> None:
+    """Join with the recovery code (or $HITHERTO_RECOVERY_CODE) and set a new passphrase."""
+    with _opened() as (sync, progress):
+        old_code = _secret("Recovery code", "HITHERTO_RECOVERY_CODE")
+        code = sync.recover(folder, old_code, _new_passphrase(), progress)
+        _show_code(code, sync.status(), _TELL_THE_OTHERS, as_json)
+
+
+@app.command()
+def move(folder: Folder, as_json: AsJson = False) -> None:
+    """Move sync to an empty folder, or follow it to where it is now."""
+    with _opened() as (sync, progress):
+        result = sync.move(folder, progress)
+        _finish(sync, result, as_json)
+    if not as_json:
+        say(f"This device now syncs through {result.status.folder}. Each device must be told the new folder.")
+
+
+@app.command()
+def leave() -> None:
+    """Stop syncing this device. Its memories and the folder stay as they are."""
+    with _opened() as (sync, _):
+        sync.require_enabled()
+        last = sync.leave()
+    say("This device has left sync and keeps its memories.")
+    if last.unsent:
+        warn(f"{counted(last.unsent, 'change')} could not be sent first. Join again to send them.")
+    _show_trouble(last)
+
+
+def reset(yes: Yes = False) -> None:
+    """Leave sync and wipe this device only. Your other devices keep their memories."""
+    from hitherto_sync import Sync
+
+    with Memories.open() as memories:
+        sync = Sync(memories)
+        last = sync.flush()
+        if last.folder is None:
+            warn("Sync is off, so no other device has these memories.")
+        elif last.unsent:
+            warn(
+                f"{counted(last.unsent, 'change')} could not be sent to your other devices and will be lost."
+            )
+        confirm("Wipe all memories from this device?", yes)
+        sync.leave()
+        memories.reset()
+    say("This device is empty.")
+
+
+@contextmanager
+def _opened() -> Iterator[tuple[Sync, Progress]]:
+    from hitherto_sync import Sync
+
+    with (
+        Memories.open() as memories,
+        progress_bar("Downloading the model") as downloading,
+        progress_bar("Syncing") as progress,
+    ):
+        memories.embedder.on_download = downloading
+        yield Sync(memories), progress
+        if memories.embedder.problem is not None:
+            warn(str(memories.embedder.problem))
+
+
+def _secret(label: str, variable: str) -> str:
+    if given := os.environ.get(variable):
+        return given
+    if sys.stdin.isatty():
+        return str(typer.prompt(label, hide_input=True, err=True))
+    if piped := sys.stdin.readline().strip():
+        return piped
+    raise InvalidInputError("There is no terminal to ask in.", f"Set ${variable}, or pipe it in.")
+
+
+def _new_passphrase() -> str:
+    from hitherto_sync import passphrase_strength
+
+    if os.environ.get(_PASSPHRASE) or not sys.stdin.isatty():
+        return _secret("New passphrase", _PASSPHRASE)
+    while True:
+        typed = _secret("New passphrase", _PASSPHRASE)
+        if not (strength := passphrase_strength(typed)).acceptable:
+            warn(f"That is too easy to guess. {strength.advice}")
+        elif _secret("The same again", _PASSPHRASE) != typed:
+            warn("The two differ.")
+        else:
+            return typed
+
+
+def _show_code(code: str, found: SyncStatus, then: str, as_json: bool) -> None:
+    if as_json:
+        return print_json({"recovery_code": code, "status": found})
+    say(
+        f"Sync folder: {found.folder}",
+        found.summary,
+        "",
+        f"Recovery code: {code}",
+        "",
+        "Keep it away from this device and the folder. It opens your memories if you forget the passphrase,",
+        "and is not shown again.",
+        then,
+    )
+    _show_trouble(found)
+
+
+def _finish(sync: Sync, result: Exchange, as_json: bool, index: bool = True) -> None:
+    from hitherto_sync import SyncError, SyncState
+
+    if result.status.state is not SyncState.OK:
+        raise SyncError(result.status.summary, " ".join(_next_step(result.status)))
+    if index:
+        with progress_bar("Indexing by meaning (Ctrl+C leaves the rest for later)") as progress:
+            result = sync.catch_up(result, progress)
+    else:
+        warn("Keyword search works now. The window, an assistant or `hitherto sync now` indexes by meaning.")
+    if as_json:
+        return print_json(result)
+    say(f"Received {counted(result.received, 'change')}, sent {result.sent:,}. {result.status.summary}")
+    _show_trouble(result.status)
+
+
+def _next_step(found: SyncStatus) -> list[str]:
+    from hitherto_sync import SyncState
+
+    steps = {
+        SyncState.OFF: "Start with `hitherto sync init FOLDER`, or `hitherto sync join FOLDER`.",
+        SyncState.NEEDS_PASSPHRASE: "Run `hitherto sync passphrase`.",
+        SyncState.MOVED: "Run `hitherto sync move FOLDER`.",
+    }
+    return [steps[found.state]] if found.state in steps else []
+
+
+def _show_trouble(found: SyncStatus) -> None:
+    for line in (*found.warnings, *(problem.message for problem in found.problems)):
+        warn(line)
+
+
+def _moment(moment: datetime) -> str:
+    return f"{moment.astimezone():%Y-%m-%d %H:%M}"

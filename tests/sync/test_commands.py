@@ -1,0 +1,31 @@
+import json
+import re
+from functools import partial
+
+from tests.sync.devices import ANOTHER, PASSPHRASE, decrypted
+
+
+def test_two_laptops_from_set_up_to_reset(hitherto, laptop, folder):
+    first, second = laptop(), laptop()
+    one, two = (partial(hitherto, HITHERTO_HOME=each.memories.home) for each in (first, second))
+    memory_id = first.write("I row", "My locker code is zebra-42")
+
+    assert "Set $HITHERTO_PASSPHRASE" in one("sync", "init", folder, ok=False).stderr
+    created = one("sync", "init", folder, HITHERTO_PASSPHRASE=PASSPHRASE).stdout
+    code = re.search(r"Recovery code: (\S+)", created)[1]
+    assert "does not open" in two("sync", "join", folder, stdin=ANOTHER, ok=False).stderr
+    assert "Received 3 changes" in two("sync", "join", folder, stdin=PASSPHRASE + "\r\n").stdout
+
+    one("erase", memory_id, "--yes")
+    assert "zebra" not in decrypted(folder, first.keys())
+
+    two("sync", "recover", folder, stdin=f"{code}\n{ANOTHER}\n")
+    assert "sync passphrase" in one("sync", "now", ok=False).stderr
+    one("sync", "passphrase", HITHERTO_PASSPHRASE=ANOTHER)
+    status = json.loads(one("sync", "status", "--json").stdout)
+    assert (status["state"], len(status["devices"])) == ("ok", 2)
+
+    two("reset", "--yes")
+    assert (second.texts(), second.sync.enabled) == ([], False)
+    first.sync.exchange()
+    assert first.texts() == ["I row"]
