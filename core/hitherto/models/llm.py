@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from typing import Any, Literal, TypeVar
 from urllib.parse import urlsplit
 
+from hitherto import keychain
 from hitherto.errors import InvalidInputError
 from hitherto.limits import checked_label, checked_text
 from hitherto.models.chat import ChatError, Endpoint, NonsenseError, chat
@@ -30,7 +31,6 @@ their life, work, people, health, preferences, worries, plans and standing instr
 KEY_VARIABLE = "HITHERTO_LLM_KEY"
 DEFAULT_TIMEOUT = 30.0
 _LONGEST_TIMEOUT = 600
-_KEYCHAIN_SERVICE = "Hitherto LLM"
 # An endpoint that is down or slow is left alone for a while, so that each write does not wait for it.
 _REST = timedelta(minutes=1)
 _CONFIG, _PROMPT, _STATUS = "llm", "llm.prompt", "llm.status"
@@ -76,7 +76,7 @@ class Llm:
         if key := (key or "").strip():
             _store_key(url, key)
         if old and old.has_key and not keeps_key and not (key and old.url == url):
-            _forget_key(old.url)
+            keychain.forget(f"llm {old.url}")
         config = LlmConfig(url, model, timeout, bool(key) or keeps_key)
         self._settings.set_local(_CONFIG, asdict(config))
         self._settings.set_local(_STATUS, None)
@@ -84,7 +84,7 @@ class Llm:
 
     def turn_off(self) -> None:
         if (config := self.config) and config.has_key:
-            _forget_key(config.url)
+            keychain.forget(f"llm {config.url}")
         self._settings.set_local(_CONFIG, None)
         self._settings.set_local(_STATUS, None)
 
@@ -188,30 +188,18 @@ def _checked_url(url: str) -> str:
 def _key(config: LlmConfig) -> str | None:
     if not config.has_key:
         return os.environ.get(KEY_VARIABLE, "").strip() or None
-    import keyring.errors
-
-    with suppress(keyring.errors.KeyringError):
-        if key := keyring.get_password(_KEYCHAIN_SERVICE, config.url):
+    with suppress(keychain.KeychainError):
+        if key := keychain.read(f"llm {config.url}"):
             return key
     raise ChatError("The LLM's key could not be read from the system keychain.")
 
 
 def _store_key(url: str, key: str) -> None:
-    import keyring.errors
-
     if not (key.isascii() and key.isprintable()):
         raise InvalidInputError("The key has characters that no key has.", "Copy it again.")
     try:
-        keyring.set_password(_KEYCHAIN_SERVICE, url, key)
-    except keyring.errors.KeyringError as error:
+        keychain.save(f"llm {url}", key)
+    except keychain.KeychainError as error:
         raise InvalidInputError(
-            "The system keychain is missing or locked, so the key was not saved.",
-            f"Unlock it, or leave the key out and set {KEY_VARIABLE} instead.",
+            error.cause, f"Unlock it, or leave the key out and set {KEY_VARIABLE}."
         ) from error
-
-
-def _forget_key(url: str) -> None:
-    import keyring.errors
-
-    with suppress(keyring.errors.KeyringError):
-        keyring.delete_password(_KEYCHAIN_SERVICE, url)

@@ -126,6 +126,9 @@ def _is_password(value: str, link: re.Match[str]) -> bool:
     words = [value, *link["rest"].rstrip(".\"'").split()]
     if link["verb"] and len(words) >= 4 and len(value) > 5 and not any(map(_DESCRIPTION.match, words[1:])):
         return True  # A passphrase: a run of words that do not make a sentence.
+    mine = "my " in link.string[max(0, link.start() - 25) : link.start()].lower()
+    if mine and link["verb"] and len(words) == 1 and re.fullmatch(r"password|\w+(?:ing|ly)", value):
+        return True  # "Darling" is shaped like a description, and is none.
     if _DESCRIPTION.match(value) or (
         _PLACEHOLDER.match(value) and not _is_mixed(value.lstrip("$*%"), strict=True)
     ):
@@ -140,10 +143,10 @@ def _is_password(value: str, link: re.Match[str]) -> bool:
 
 
 def _is_key(value: str, name: str, link: re.Match[str]) -> bool:
-    if _PLACEHOLDER.match(value):
+    before = link.string[max(0, link.start() - 20) : link.start()].lower()
+    if _PLACEHOLDER.match(value) or value.startswith("id_") or before.endswith("design token"):
         return False
     if name == "key":  # Also the word for a primary key, a cache key and the one under the mat.
-        before = link.string[max(0, link.start() - 20) : link.start()].lower()
         public = re.search(
             r"(?:public|primary|cache|partition|idempotency|gpg|pgp|host|object)[ _-]key$", before
         )

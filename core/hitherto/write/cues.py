@@ -38,8 +38,12 @@ ASIDE = rf"\b(?:{_ASIDE})"
 TAIL = re.compile(
     r"(?i)(?:,? (?:by the way|btw|fyi|lol|haha|tbh)"
     r"|, (?:thanks|though|right|you know|actually|please|remember|if that (?:helps|matters))"
-    r"|(?:, which|,? and (?:it|that))(?:'s| is| was| has)(?: been)? (?:\w+ly |so |pretty )?"
-    r"(?:good|great|nice|fun|amazing|awesome|exciting|fantastic|cool)(?: so far)?)[.!?]{0,5}$"
+    # "..., and it's been great", "... - it's crazy how time flies".
+    r"|(?:, which|(?:,? and|,| [-–]) (?:it|that|i))(?:'s|'m| am| is| was| has)(?: been)?"
+    r"(?: working out| going)?(?: \w+ly| so| pretty| an?)? (?:good|great|nice|fun|amazing|awesome|exciting|"
+    r"fantastic|cool|crazy|well|happy|pleased|thrilled)"
+    r"(?: so far| experience| (?:with |about )?(?:it|that|how [a-z ]{1,40}))?"
+    r")[.!?]{0,5}$"
 )
 
 _WANTED = r"help|advice|tips|ideas|suggestions|recommendations|information|recipes|inspiration|ways"

@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Literal, cast
 
-Unit = Literal["day", "weekend", "week", "month", "year"]
+Unit = Literal["day", "weekend", "week", "month", "season", "year"]
 
 MONTHS = (
     *("January", "February", "March", "April", "May", "June", "July"),
     *("August", "September", "October", "November", "December"),
 )
+# By their first month, in the northern hemisphere.
+SEASONS = {3: "spring", 6: "summer", 9: "autumn", 12: "winter"}
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _COUNTS = {"a": 1, "an": 1, "couple": 2, "few": 3, "several": 4} | {
     word: number
@@ -24,7 +26,7 @@ WEEKDAY = "|".join(_WEEKDAYS)
 _FULL_MONTH = "|".join(MONTHS)
 _MONTH = rf"(?P<month>{_FULL_MONTH}|(?:jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\b)"
 _YEAR = r"(?P<year>(?:19|20)\d\d)"
-_DAY = r"(?P<day>[0-3]?\d)(?P<ordinal>st|nd|rd|th)?"
+_DAY = r"(?P<day>[0-3]?\d)(?P<ordinal>st|nd|rd|th)?(?P<through>[-–][0-3]?\d(?:st|nd|rd|th)?)?"
 _LEADING_WEEKDAY = rf"(?:the (?P<span>weekend|week) of |(?:(?:this|next|last) )?(?:{WEEKDAY}),? )?"
 _AMOUNT = (
     rf"(?:(?:about|around|roughly|almost|nearly|over|just) )?(?:a (?=couple|few))?"
@@ -36,7 +38,7 @@ _NO_UNIT = (
 )
 _HINT = re.compile(
     r"(?:19|20)\d\d|day|week|month|year|night|morning|afternoon|evening|tomorrow|\dth|1st|2nd|3rd"
-    r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+    r"|spring|summer|autumn|fall|winter|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 )
 _PREPOSITION = re.compile(
     r"\b(as of|as from|starting(?: from| on| in)?|beginning(?: on| in)?|effective(?: from)?|since|from|until|"
@@ -53,8 +55,8 @@ class Period:
 
     @property
     def last(self) -> date:
-        if self.unit in ("month", "year"):
-            return _add_months(self.first, 1 if self.unit == "month" else 12) - timedelta(1)
+        if months := {"month": 1, "season": 3, "year": 12}.get(self.unit):
+            return _add_months(self.first, months) - timedelta(1)
         return self.first + timedelta({"weekend": 1, "week": 6}.get(self.unit, 0))
 
 
@@ -126,6 +128,16 @@ def _month(parts: Parts, today: date, forwards: bool) -> Period:
     return Period(date(year, month, 1), "month")
 
 
+def _season(parts: Parts, today: date, forwards: bool) -> Period:
+    month = 3 + 3 * [*SEASONS.values()].index(parts["season"].replace("fall", "autumn"))
+    if "year" in parts:
+        return Period(date(int(parts["year"]), month, 1), "season")
+    latest = Period(date(today.year - (month > today.month), month, 1), "season")
+    step, under_way = _step(parts["which"]), today <= latest.last
+    years = -under_way if step < 0 else 1 if step > 0 or (forwards and not under_way) else 0
+    return Period(_add_months(latest.first, 12 * years), "season")
+
+
 def _year(parts: Parts, today: date, forwards: bool) -> Period:
     return Period(date(int(parts["year"]), 1, 1), "year")
 
@@ -166,6 +178,10 @@ def _near_period(parts: Parts, today: date, forwards: bool) -> Period:
         case "month":
             return Period(_add_months(today.replace(day=1), step), "month")
     return Period(date(today.year + step, 1, 1), "year")
+
+
+def _past_weekend(parts: Parts, today: date, forwards: bool) -> Period | None:
+    return None if forwards else _near_period({"which": "this", "unit": "weekend"}, today, forwards)
 
 
 def _offset(sign: int) -> Callable[[Parts, date, bool], Period]:
@@ -222,21 +238,26 @@ _KINDS: dict[str, tuple[str, str, Callable[[Parts, date, bool], Period | None]]]
         rf"(?:earlier |later )?{_PART}{_WHICH} (?P<unit>weekend|week|month|year)(?! of\b)",
         _near_period,
     ),
+    "past weekend": ("weekend", r"(?:over|at) the weekend", _past_weekend),
+    "season": (
+        "spring|summer|autumn|fall|winter",
+        rf"(?:{_WHICH} |(?:the )?(?=\w+(?: of)? \d{{4}}))(?P<season>spring|summer|autumn|fall|winter)"
+        rf"(?:(?: of)? {_YEAR})?",
+        _season,
+    ),
     "ago": ("ago|back", rf"{_AMOUNT} (?:ago|back)", _offset(-1)),
     "ahead": (
         "day|week|fortnight|month|year",
         rf"(?:in |(?=[\w ]{{1,30}} from now)){_AMOUNT}(?:['’]? time| from now)?",
         _offset(1),
     ),
-    "duration": ("for", rf"for (?:the (?:last|past) )?{_AMOUNT}(?: now)?", _offset(-1)),
     "ordinal": (
         r"the \d",
         r"the (?P<day>[0-3]?\d)(?:st|nd|rd|th)(?= ?(?:$|[.,;!?]|(?:at|and|so|but|with|for|to|in)\b))",
         _ordinal,
     ),
-    "year": (r"(?:19|20)\d\d", rf"{_PART}(?:(?:the )?(?:spring|summer|autumn|fall|winter)(?: of)? )?"
-             rf"{_YEAR}{_NO_UNIT}", _year),
-}  # fmt: skip
+    "year": (r"(?:19|20)\d\d", rf"{_PART}{_YEAR}{_NO_UNIT}", _year),
+}
 
 
 def find_phrases(text: str) -> Iterator[Phrase]:

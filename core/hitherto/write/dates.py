@@ -9,8 +9,8 @@ from datetime import UTC, date, datetime, time, timedelta
 from hitherto.errors import InvalidInputError
 from hitherto.limits import YEARS
 from hitherto.times import local_day
-from hitherto.write.date_phrases import MONTHS, WEEKDAY, Period, Phrase, find_phrases
-from hitherto.write.tense import PAST_VERB, Tense, reaches_present, tense_at
+from hitherto.write.date_phrases import MONTHS, SEASONS, WEEKDAY, Period, Phrase, find_phrases
+from hitherto.write.tense import PAST_VERB, Tense, is_aside, reaches_present, tense_at
 
 # A change from longer ago than this may have been overtaken since, so it is not news about the present.
 _RECENT = timedelta(days=400)
@@ -148,8 +148,6 @@ def _timing(mention: _Mention, today: date) -> Timing | None:
     first = _start_of(period.first)
     under_way = period.first <= today <= period.last
     ranged = preposition == "from" and re.match(r" (?:to|until|till|through)\b| ?[-–]", mention.after)
-    if mention.phrase.kind == "duration":
-        return Timing(first)
     if ranged and period.last < today:
         return Timing(first, about_present=False) if _STATE_THEN.search(before) else None
     if preposition.startswith(_STARTS) and not ranged:
@@ -163,15 +161,18 @@ def _timing(mention: _Mention, today: date) -> Timing | None:
     if period.last < today or (under_way and mention.tense == "past"):
         if mention.tense != "past" or re.search(r"\b(?:was|were|to|for) (?:on |in )?$", before):
             return Timing(event_at=first)  # It states an event's date, and that can be corrected later.
+        if is_aside(before):
+            return None
         state = _STATE_THEN.search(sentence)
         lasts = reaches_present(sentence) or (not state and today - period.last <= _RECENT)
         episode = not _CHANGE.search(sentence) and (not state or period.unit in ("day", "weekend"))
         named_period = mention.phrase.kind in ("month", "year")
         start = None if under_way and not named_period else first
         return Timing(start, first if episode and (not under_way or period.unit == "day") else None, lasts)
-    if under_way and period.unit in ("week", "month", "year") and mention.tense != "future":
+    if under_way and period.unit in ("week", "month", "season", "year") and mention.tense != "future":
         return None  # "I am busy this month".
-    changes = _CHANGE.search(sentence) and mention.tense != "past" and preposition not in ("to", "for", "by")
+    change = _CHANGE.search(f"{before.rpartition(' and ')[2]} {mention.after.partition(' and ')[0]}")
+    changes = change and not change[0].endswith("ed") and preposition not in ("to", "for", "by")
     return Timing(first if changes and not under_way else None, _start_of(period.last))
 
 
@@ -187,13 +188,17 @@ def _read_mentions(text: str, said_at: datetime) -> Iterator[_Mention]:
         tense = tense_at(before, after)
         if not _is_date(phrase, tense, before, after):
             continue
-        forwards = phrase.preposition != "since" and (
-            tense != "past"
-            or phrase.preposition in ("for", "to", "due")
-            or phrase.preposition.startswith("start")
-        )
-        if (period := phrase.period(local_day(said_at), forwards=forwards)) and period.first.year in YEARS:
+        if (period := _period(phrase, tense, local_day(said_at))) and period.first.year in YEARS:
             yield _Mention(phrase, period, tense, before, after)
+
+
+def _period(phrase: Phrase, tense: Tense, today: date) -> Period | None:
+    preposition = phrase.preposition
+    if preposition.startswith(("as ", "effective")) and tense == "present":  # Either way, so the nearer.
+        both = filter(None, (phrase.period(today, forwards=way) for way in (False, True)))
+        return min(both, key=lambda period: abs(period.first - today), default=None)
+    ahead = tense != "past" or preposition in ("for", "to", "due") or preposition.startswith("start")
+    return phrase.period(today, forwards=ahead and preposition != "since")
 
 
 def _is_date(phrase: Phrase, tense: Tense, before: str, after: str) -> bool:
@@ -201,16 +206,14 @@ def _is_date(phrase: Phrase, tense: Tense, before: str, after: str) -> bool:
     parts, preposition, words = phrase.match.groupdict(), phrase.preposition, phrase.match[0]
     if preposition in ("the", "every", "each"):
         return False
+    if before.strip() and re.match(r"To(?:day|morrow|night)|Yesterday|(?:Last|Next|This) [A-Z]", words):
+        return False  # Part of a title, as in "USA Today".
     match phrase.kind:
-        case "near day" | "near period" | "ago":
+        case "near day" | "near period" | "ago" | "past weekend":
             return True
         case "ahead":
             ahead = tense == "future" or (tense == "present" and bool(_ONE_OFF.search(before)))
             return ahead and not re.search(r"\b(?:can|could|once|twice|times|usually)\b", before)
-        case "duration":
-            return bool(
-                re.search(r"(?:\bhave|\bhas|['’]ve|['’]s) (?:\w+ )?(?:been|had|known|\w+ed)\b", before)
-            )
     if parts.get("which") or parts.get("week") or parts.get("week_first"):
         return words != "this may"
     if _ANNIVERSARY.search(f"{before} {after}") and phrase.kind != "weekday":
@@ -220,7 +223,9 @@ def _is_date(phrase: Phrase, tense: Tense, before: str, after: str) -> bool:
         return False
     if _LABEL.search(before) and preposition not in ("on", "in", "since", "is"):
         return False
-    one_off = anchored or tense != "present" or bool(_ONE_OFF.search(before))
+    one_off = (
+        anchored or preposition in ("until", "till") or tense != "present" or bool(_ONE_OFF.search(before))
+    )
     match phrase.kind:
         case "weekday":
             series = _WEEKDAY_SERIES.search(f"{before}{words.lower()}{after}")
@@ -233,7 +238,7 @@ def _is_date(phrase: Phrase, tense: Tense, before: str, after: str) -> bool:
             return (
                 one_off
                 and preposition in ("on", "by", "until")
-                and not re.search(r"\b(?:rent|paid)\b", before)
+                and not re.search(rf"\b(?:rent|paid|{'|'.join(MONTHS).lower()})\b", before)
             )
         case "year":
             if preposition == "from":
@@ -271,12 +276,16 @@ def pin_dates(text: str, said_at: datetime) -> str:
     """Rewrites "tomorrow" and "last March" as dates, so that the text stays true whenever it is read."""
     for mention in reversed(_mentions(text, said_at)):
         phrase, (start, end) = mention.phrase, mention.phrase.match.span()
-        if phrase.match.groupdict().get("year") or phrase.kind == "duration":
+        if phrase.match.groupdict().get("year"):
             continue
         preposition, name = _in_words(mention.period)
         if part := phrase.match.groupdict().get("part"):
             name = part.lower() + name
-        if text.startswith(("'s", "’s"), end):
+        if phrase.match.groupdict().get("through"):
+            name = f"{phrase.match[0]} {mention.period.first.year}"
+        elif text.startswith(("'s", "’s"), end):
+            if phrase.match[0].lower() == "today":  # "Today's children".
+                continue
             name, end = f"the {name.removeprefix('the ')}", end + 2
         elif phrase.preposition in ("", "is", "was", "and", "or", "due", "to") and (
             phrase.preposition != "to" or phrase.kind in ("ago", "ahead")
@@ -294,6 +303,7 @@ def _in_words(period: Period) -> tuple[str, str]:
         "weekend": ("on", f"the weekend of {day}"),
         "week": ("in", f"the week of {day}"),
         "month": ("in", month),
+        "season": ("in", f"the {SEASONS.get(period.first.month)} of {period.first.year}"),
         "year": ("in", str(period.first.year)),
     }[period.unit]
     return "around" if period.rough else preposition, name

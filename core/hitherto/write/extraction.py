@@ -13,7 +13,7 @@ from hitherto.write.cues import FIRST_PERSON, FLEETING, HAS_VERB, ORDERS, STANDI
 from hitherto.write.dates import pin_dates, read_timing
 from hitherto.write.own_words import own_paragraphs
 from hitherto.write.policy import LONGEST_JUDGED
-from hitherto.write.pronouns import leans_back, with_person, with_thing
+from hitherto.write.pronouns import is_bare_count, leans_back, with_person, with_thing
 from hitherto.write.words import is_english
 from hitherto.write.worries import event_and_worry
 
@@ -110,7 +110,7 @@ def _standing_alone(clauses: list[Clause]) -> list[Clause]:
     alone: list[Clause] = []
     previous: Clause | None = None
     for clause in clauses:
-        if clause.stated and previous and leans_back(clause.text):
+        if clause.stated and previous and (leans_back(clause.text) or is_bare_count(clause.text)):
             named = with_person(clause.text, previous.text)
             if named := named or (None if previous.stated else with_thing(clause.text, previous.text)):
                 clause = replace(clause, text=named)

@@ -3,6 +3,7 @@
 import re
 
 from hitherto.write.subjects import RELATIONS
+from hitherto.write.words import FUNCTION_WORDS, split_words, word_set
 
 # Up to four words of a noun phrase.
 NOUNS = (
@@ -27,12 +28,27 @@ _SOMEONE = re.compile(
 )
 _SOMETHING = re.compile(rf"(?i)\b(?:my|our) {NOUNS}")
 _NOT_OWNED = re.compile(r" (?:a|an|the|to|for|in|on|at|every|last|next|some\w*|and|but)\b|\W*$")
+_RUNNING = re.compile(
+    r"(?i)\b(?:so far|already|in total|(?:at|on|to|up to)\b.*\bnow|(?:now|currently) (?:at|on))\b"
+)
+_COUNTS = word_set("two three four five six seven eight nine ten eleven twelve")
+_NOT_THINGS = FUNCTION_WORDS | word_set(
+    "i am 've a think so far already total up close about around just got done"
+)
 
 
 def leans_back(text: str) -> bool:
     """Whether a pronoun in it points outside it."""
     pronoun = _PRONOUN.search(text.rstrip(".!"))
     return bool(pronoun and not _EMPTY_IT.search(text) and not _REFERENT.search(text, 0, pronoun.start()))
+
+
+def is_bare_count(text: str) -> bool:
+    """ "I'm now on page 340" does not say of what."""
+    words = [word.lower for word in split_words(text)]
+    counts = [word for word in words if word[0].isdigit() or word in _COUNTS]
+    things = [word for word in words if word not in _NOT_THINGS and not word.endswith(("ed", "ing", "ly"))]
+    return bool(counts and _RUNNING.search(text)) and len(things) - len(counts) <= 1
 
 
 def with_person(text: str, previous: str) -> str | None:

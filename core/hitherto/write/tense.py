@@ -20,7 +20,7 @@ _VERB = re.compile(
     r"(?:been|had|done|gone|taken|known|kept|run|driven|[a-z]{2,}ed)\b)"
     r"|(?P<present>(?:\b(?:am|is|are|be|getting|being)|'m|'re|(?<=\bit)'s|(?<=he)'s)\b(?: [a-z]{2,}ed\b)?"
     r"|\b(?:have|has|do|does|now|still|currently|starts|begins|ends|opens|expires|leaves)\b"
-    rf"|(?<=\bi )(?!(?:{PAST_VERB}|just|also|finally|recently|first|\w+ly)\b)[a-z]+\b)"
+    rf"|(?:(?<=\bi )|(?<=\bwe ))(?!(?:{PAST_VERB}|just|also|finally|recently|first|\w+ly)\b)[a-z]+\b)"
     rf"|(?P<past>(?<!\ba )(?<!\ban )(?<!\bthe )(?<!\bmy )(?<!\bto )\b(?:{PAST_VERB})(?:n't)?\b)"
 )
 
@@ -37,6 +37,13 @@ def tense_at(before: str, after: str) -> Tense:
         case ["future"]:
             return "future"
     return "present"
+
+
+def is_aside(before: str) -> bool:
+    """Whether a past verb only describes something in a present statement: "I live in a house built ..."."""
+    tenses = _tenses(before)
+    joined = re.search(r"\b(?:and|but|since|after|because|think)\b|, (?:i|we)\b", before)
+    return tenses[:1] == ["present"] and tenses[-1] == "past" and not joined
 
 
 def reaches_present(text: str) -> bool:

@@ -48,6 +48,7 @@ def _singular(word: str) -> str:
 
 
 def _terms(text: str) -> set[str]:
+    text = re.sub(r"(?i)\b(mental|sexual|reproductive) health", r"\1", text)  # Not all of health.
     return {_singular(word) for word in set(_WORD.findall(text.casefold())) - _FILLER} - _FILLER
 
 
