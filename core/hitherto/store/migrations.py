@@ -37,6 +37,8 @@ CREATE INDEX memories_written_here ON memories (stamp) WHERE local;
 CREATE INDEX memories_pending ON memories (valid_from) WHERE status = 'pending';
 CREATE INDEX memories_pinned ON memories (valid_from) WHERE pinned;
 CREATE INDEX memories_by_event ON memories (event_at) WHERE event_at IS NOT NULL;
+CREATE INDEX memories_by_shelf ON memories (coalesce(category, '') || char(10) || space, last_said_at);
+CREATE INDEX memories_repeated ON memories (times_said) WHERE times_said > 1;
 
 CREATE VIRTUAL TABLE keywords USING fts5 (text, labels, tokenize = 'porter unicode61 remove_diacritics 2');
 INSERT INTO keywords (keywords, rank) VALUES ('secure-delete', 1);
@@ -77,6 +79,18 @@ CREATE TABLE imported (
     action TEXT NOT NULL, change TEXT NOT NULL, PRIMARY KEY (action, change)
 ) WITHOUT ROWID;
 CREATE INDEX imported_by_change ON imported (change);
+CREATE TABLE prose (scope TEXT PRIMARY KEY, text TEXT NOT NULL, at INTEGER NOT NULL);
+CREATE TABLE prose_sources (
+    id TEXT NOT NULL, scope TEXT NOT NULL, text_stamp INTEGER NOT NULL, PRIMARY KEY (id, scope)
+) WITHOUT ROWID;
+-- In the transaction that erases, retracts or edits a source, whichever device that came from.
+CREATE TRIGGER prose_follows_sources AFTER INSERT ON memories WHEN EXISTS (
+    SELECT 1 FROM prose_sources
+    WHERE id = new.id AND (new.erased OR new.status <> 'approved' OR text_stamp <> new.text_stamp)
+) BEGIN
+    DELETE FROM prose WHERE scope IN (SELECT scope FROM prose_sources WHERE id = new.id);
+    DELETE FROM prose_sources WHERE scope NOT IN (SELECT scope FROM prose);
+END;
 """
 
 _SYNC = """

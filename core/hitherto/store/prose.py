@@ -1,0 +1,35 @@
+"""The profile in prose, on this device only. A trigger deletes it when a source is changed or withdrawn."""
+
+import json
+from collections.abc import Collection
+from datetime import datetime
+
+from hitherto.store.database import Database
+from hitherto.store.rows import EACH, to_json
+from hitherto.times import from_micros, now, to_micros
+
+
+def load(db: Database, scope: str) -> tuple[str, datetime, list[str]] | None:
+    """Its text, when it was written, and the ids of its sources."""
+    rows = db.rows(
+        """SELECT text, at, (SELECT json_group_array(id) FROM prose_sources WHERE scope = ?1)
+        FROM prose WHERE scope = ?1""",
+        (scope,),
+    )
+    return next(((text, from_micros(at), json.loads(ids)) for text, at, ids in rows), None)
+
+
+def save(db: Database, scope: str, text: str, sources: Collection[str]) -> None:
+    with db.writing():
+        drop(db, scope)
+        db.run("INSERT INTO prose VALUES (?, ?, ?)", (scope, text, to_micros(now())))
+        db.run(
+            f"INSERT INTO prose_sources SELECT id, ?, text_stamp FROM memories WHERE id IN {EACH}",
+            (scope, to_json(sources)),
+        )
+
+
+def drop(db: Database, scope: str) -> None:
+    with db.writing():
+        db.run("DELETE FROM prose WHERE scope = ?", (scope,))
+        db.run("DELETE FROM prose_sources WHERE scope = ?", (scope,))
