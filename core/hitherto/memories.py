@@ -33,7 +33,7 @@ from hitherto.model import (
     Step,
     no_progress,
 )
-from hitherto.read import history, recall
+from hitherto.read import history
 from hitherto.read.activity import Event, activity, event_of
 from hitherto.store import refusals
 from hitherto.store.scrub import scrub_if_due, wipe
@@ -173,6 +173,8 @@ class Memories:
         self, query: str, where: Filter = _CURRENT, limit: int = 50, *, prefix: bool = False
     ) -> list[Hit]:
         """As `recall`, under any filter. With `prefix`, the last word may be unfinished."""
+        from hitherto.read.recall import recall
+
         query = checked_text(query, "query")
         if not 1 <= limit <= MAX_HITS:
             raise InvalidInputError(f"The limit is {limit}.", f"Ask for 1 to {MAX_HITS:,} results.")
@@ -180,7 +182,7 @@ class Memories:
         vector = self.embedder.try_embed_query(query)
         if vector is not None:
             catch_up.run_if_small(_EMBEDDED_BEFORE_RECALL)
-        return recall.recall(self.caller.reader, query, vector, where, limit, prefix=prefix)
+        return recall(self.caller.reader, query, vector, where, limit, prefix=prefix)
 
     def get(self, memory_id: str) -> Memory:
         """By its id, or by a beginning that only one id has."""
@@ -207,7 +209,9 @@ class Memories:
 
     def as_hits(self, memories: Sequence[Memory]) -> list[Hit]:
         """Each with what it replaced and its rivals."""
-        return recall.with_surroundings(self.caller.reader, [Hit(memory, 0.0) for memory in memories])
+        from hitherto.read.recall import with_surroundings
+
+        return with_surroundings(self.caller.reader, [Hit(memory, 0.0) for memory in memories])
 
     def history(self, memory_id: str) -> list[Memory]:
         """The chain that it belongs to, oldest first."""

@@ -83,7 +83,7 @@ def mark_damaged(name: str) -> None:
 def download(name: str, progress: Progress) -> None:
     """`progress` gets the bytes of the file in hand."""
     from filelock import FileLock, Timeout
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from huggingface_hub.errors import RemoteEntryNotFoundError
     from tqdm import tqdm
 
@@ -102,10 +102,14 @@ def download(name: str, progress: Progress) -> None:
         with FileLock(folder / ".lock", timeout=_WAIT_FOR_OTHER_DOWNLOAD):
             if is_present(name):
                 return
+            # Unlike a download, this is not retried for half a minute when there is no network.
+            get_hf_file_metadata(hf_hub_url(model.repository, model.files[0]), token=False)
             for file in (*_TOKENIZER_FILES, *model.files):
                 (folder / file).unlink(missing_ok=True)
                 try:
-                    hf_hub_download(model.repository, file, local_dir=folder, tqdm_class=Reporting)
+                    hf_hub_download(
+                        model.repository, file, local_dir=folder, token=False, tqdm_class=Reporting
+                    )
                 except RemoteEntryNotFoundError:
                     if file in model.files:
                         raise

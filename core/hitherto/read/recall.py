@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from hitherto.model import APPROVED, Filter, Hit, Memory, Relation, State, Status
+from hitherto.read.latest_word import latest_word_first
 from hitherto.read.ranking import rank
 from hitherto.store import terms
 from hitherto.store.links import links_of
@@ -40,7 +41,7 @@ def recall(
             hits = _Answers(reader, where, follows_chains).best(ranked, limit)
             # Many matches can be one fact: its wordings and its past.
             if len(hits) == limit or len(ranked) < wanted or wanted >= _MOST_SEARCHED:
-                return with_surroundings(reader, hits, where.as_of)
+                return latest_word_first(query, with_surroundings(reader, hits, where.as_of))
             wanted *= 4
 
 

@@ -121,7 +121,7 @@ def _winner(contenders: list[Change]) -> Change | None:
 
 def _overruled(contenders: list[Change], name: str, value: Any) -> list[Dispute]:
     """An assistant's latest word, if it did not take effect and no person has spoken since."""
-    attempts = [change for change in contenders if change["rank"] == Rank.ASSISTANT]
+    attempts = [c for c in contenders if c["rank"] == Rank.ASSISTANT and c["kind"] in ("set", "link")]
     if not attempts or attempts[-1]["body"][name] == value:
         return []
     attempt, strongest = attempts[-1], contenders[-1]

@@ -15,6 +15,7 @@ from hitherto_desktop.cli import (
     demo,
     launch,
     llm,
+    mcp,
     model,
     observe,
     remember,
@@ -51,6 +52,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "import": transfer.import_,
     "export": transfer.export,
     "reset": sync.reset,
+    "mcp": mcp.mcp,
     "config": model.config,
     "demo": demo.demo,
 }
