@@ -1,0 +1,25 @@
+"""Gets the search model ready once a store is open."""
+
+from hitherto.errors import CancelledError, HithertoError
+from hitherto_desktop.window.session import Session
+
+
+def prepare_model(session: Session) -> None:
+    def go_on(downloaded: bool) -> None:
+        if downloaded:
+            session.read(session, lambda memories: memories.warm_up(), lambda _: None)
+        else:
+            download_model(session)
+
+    session.read(session, lambda memories: memories.embedder.downloaded, go_on)
+
+
+def download_model(session: Session) -> None:
+    def failed(error: HithertoError) -> None:
+        cause = "The download was stopped." if isinstance(error, CancelledError) else error.cause
+        if session.is_open:
+            remedy = "Until the search model is here, memories are kept and found by keyword."
+            session.fail(HithertoError(cause, remedy), retry=lambda: download_model(session))
+
+    title = "Downloading the search model, once"
+    session.start(session, title, lambda memories, progress: memories.embedder.load(progress), failed=failed)

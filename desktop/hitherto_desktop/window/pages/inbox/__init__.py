@@ -1,0 +1,1 @@
+"""What waits for the owner, and what was refused."""

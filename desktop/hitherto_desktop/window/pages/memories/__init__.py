@@ -1,0 +1,1 @@
+"""Searching and listing memories, and the pane that shows one."""

@@ -1,0 +1,5 @@
+from hitherto_desktop.window.page import Page
+
+
+class MemoriesPage(Page):
+    pass

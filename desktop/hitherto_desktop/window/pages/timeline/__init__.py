@@ -1,0 +1,1 @@
+"""Each history as a lane on a time axis."""

@@ -1,0 +1,225 @@
+"""What every page is given: the store by way of other threads, and the window by way of signals."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from hitherto.errors import CancelledError, HithertoError, NotFoundError, StoreError
+from hitherto_desktop.window.worker import Job, Task, Worker
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QWidget
+
+    from hitherto.memories import Memories
+    from hitherto.model import Progress
+    from hitherto.read.activity import Event
+    from hitherto_desktop.window.store import OpenStore
+    from hitherto_sync import SyncStatus
+
+T = TypeVar("T")
+Failed = Callable[[HithertoError], object]
+
+_QUIT_SECONDS = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    text: str
+    button: str = ""
+    pressed: Callable[[], object] | None = None
+    stays: bool = False  # Until it is dismissed.
+
+
+class Session(QObject):
+    """`work` runs on another thread and must not touch widgets. `done` and `failed` run on the GUI thread,
+    unless `owner` has been deleted. Without `failed`, the window shows the error.
+    """
+
+    opening = Signal()  # Every page is thrown away.
+    opened = Signal()
+    open_failed = Signal(object)
+    changed = Signal()  # By any process.
+    sync_changed = Signal(object)
+    noticed = Signal(object)
+    task_started = Signal(object)
+    page_wanted = Signal(str, object)
+    cover_wanted = Signal(object)
+    _sync_reported = Signal(object)
+
+    def __init__(self, home: Path) -> None:
+        super().__init__()
+        self.own_home = home
+        self.home = home  # Another one while sample data is shown.
+        self.is_open = False
+        self.sync_status: SyncStatus | None = None
+        self._store: OpenStore | None = None
+        self._worker = Worker()
+        self._tasks: list[Task] = []
+        self._sync_reported.connect(self._note_sync, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def idle(self) -> bool:
+        return self._worker.idle
+
+    @property
+    def tasks(self) -> list[Task]:
+        return list(self._tasks)
+
+    def open(self, home: Path | None = None, opener: Callable[[Path], Memories] | None = None) -> None:
+        """Close the open store, then open `home` (by default the same). `opener` runs with none open."""
+        self.home = home = home or self.home
+        self.is_open, self.sync_status = False, None
+        self._cancel_tasks()
+        self.opening.emit()
+
+        def work() -> None:
+            from hitherto.memories import Memories
+            from hitherto_desktop.window.store import OpenStore
+
+            self._close_store()
+            memories = (opener or Memories.open)(home)
+            self._store = OpenStore(memories, self.changed.emit, self._sync_reported.emit)
+
+        self._worker.write(Job(self, work, self._note_opened, self.open_failed.emit))
+
+    def close(self) -> None:
+        """Blocks: for when the window has gone."""
+        self.is_open = False
+        self._cancel_tasks()
+        self._worker.stop(_QUIT_SECONDS)
+        self._close_store()
+
+    def read(
+        self,
+        owner: QObject,
+        work: Callable[[Memories], T],
+        done: Callable[[T], object],
+        failed: Failed | None = None,
+        *,
+        key: str | None = None,
+    ) -> None:
+        """An owner's reads with one `key` are answered in order, and those overtaken are skipped."""
+        store = self._store
+
+        def fail_unless_closed(error: HithertoError) -> None:
+            if self.is_open and store is self._store:
+                (failed or self.fail)(error)
+
+        if self.is_open:
+            self._worker.read(
+                Job(owner, self._bound(work), done, fail_unless_closed, key and (id(owner), key))
+            )
+
+    def write(
+        self,
+        owner: QObject,
+        work: Callable[[Memories], T],
+        done: Callable[[T], object] | None = None,
+        failed: Failed | None = None,
+    ) -> None:
+        """Writes run in order, and `changed` follows each."""
+        job = Job(owner, self._bound(work), done or _ignore, failed or self.fail, always=self.changed.emit)
+        self._worker.write(job)
+
+    def act(self, said: str, work: Callable[[Memories], str]) -> None:
+        """A write that returns its action's id. The notice offers to undo it."""
+        self.write(self, work, lambda action: self.notify_done(said, action))
+
+    def start(
+        self,
+        owner: QObject,
+        title: str,
+        work: Callable[[Memories, Progress], T],
+        done: Callable[[T], object] | None = None,
+        failed: Failed | None = None,
+    ) -> Task:
+        """Long work. The window shows its progress with a Cancel button, and `changed` follows it."""
+        task = Task(title)
+
+        def finish() -> None:
+            self._tasks.remove(task)
+            task.finished.emit()
+            self.changed.emit()
+
+        self._tasks.append(task)
+        self.task_started.emit(task)
+        bound = self._bound(lambda memories: work(memories, task.report))
+        self._worker.alone(Job(owner, bound, done or _ignore, failed or self.fail, always=finish))
+        return task
+
+    def run(
+        self, owner: QObject, work: Callable[[], T], done: Callable[[T], object], failed: Failed | None = None
+    ) -> None:
+        """Work that needs no open store."""
+        self._worker.alone(Job(owner, work, done, failed or self.fail))
+
+    def undo(self, action: str | None = None) -> None:
+        """That action, or the owner's last."""
+
+        def done(event: Event | None) -> None:
+            from hitherto_desktop.window.words import undone
+
+            self.notify(undone(event))
+
+        def failed(error: HithertoError) -> None:
+            if isinstance(error, NotFoundError):
+                self.notify("There is nothing to undo.")
+            else:
+                self.fail(error)
+
+        self.write(self, lambda memories: memories.undo(action), done, failed)
+
+    def notify(self, text: str, button: str = "", pressed: Callable[[], object] | None = None) -> None:
+        self.noticed.emit(Notice(text, button, pressed))
+
+    def notify_done(self, text: str, action: str) -> None:
+        self.notify(text, "Undo", lambda: self.undo(action))
+
+    def fail(self, error: HithertoError, retry: Callable[[], object] | None = None) -> None:
+        stays = not isinstance(error, CancelledError)
+        self.noticed.emit(Notice(str(error), "Try again" if retry else "", retry, stays))
+
+    def go(self, page: str, **wish: Any) -> None:
+        """Show a page. `wish` goes to its `arrive`."""
+        self.page_wanted.emit(page, wish)
+
+    def cover(self, widget: QWidget | None) -> None:
+        """Fill the whole window with a widget, which the window then owns. `None` brings the pages back."""
+        self.cover_wanted.emit(widget)
+
+    def _bound(self, work: Callable[[Memories], T]) -> Callable[[], T]:
+        """Tied to the store that is open now, so that nothing meant for one lands in another."""
+        store = self._store if self.is_open else None
+
+        def bound() -> T:
+            if store is None:
+                raise StoreError("Your memories are not open.", "Try again once they are.")
+            return work(store.memories)
+
+        return bound
+
+    def _note_opened(self, _: None) -> None:
+        self.is_open = True
+        self.opened.emit()
+
+    def _note_sync(self, status: SyncStatus) -> None:
+        self.sync_status = status
+        self.sync_changed.emit(status)
+
+    def _cancel_tasks(self) -> None:
+        for task in self._tasks:
+            task.cancel()
+
+    def _close_store(self) -> None:
+        store, self._store = self._store, None
+        if store is not None:
+            store.close()
+
+
+def _ignore(_: object) -> None:
+    pass

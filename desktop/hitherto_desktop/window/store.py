@@ -1,0 +1,43 @@
+"""An open store, with the threads that run beside it. Nothing here is called on the GUI thread."""
+
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+
+from hitherto.errors import HithertoError
+from hitherto.memories import Memories
+from hitherto.upkeep import Upkeep
+from hitherto_sync import SyncLoop, SyncStatus
+
+_WATCH_SECONDS = 0.25
+
+
+class OpenStore:
+    def __init__(
+        self, memories: Memories, on_change: Callable[[], None], on_sync: Callable[[SyncStatus], None]
+    ) -> None:
+        self.memories = memories
+        self._on_change = on_change
+        self._closing = threading.Event()
+        with ExitStack() as running:
+            running.enter_context(memories)
+            running.enter_context(Upkeep(memories))
+            running.enter_context(SyncLoop(memories, on_sync))
+            watcher = threading.Thread(target=self._watch, args=[self._marks()], daemon=True)
+            watcher.start()
+            running.callback(watcher.join)
+            self._running = running.pop_all()
+
+    def close(self) -> None:
+        self._closing.set()
+        self._running.close()
+
+    def _watch(self, seen: object) -> None:
+        while not self._closing.wait(_WATCH_SECONDS):
+            with suppress(HithertoError):  # The pages report it when they read.
+                if (marks := self._marks()) != seen:
+                    seen = marks
+                    self._on_change()
+
+    def _marks(self) -> object:
+        return self.memories.revision(), self.memories.reads.recent(1)

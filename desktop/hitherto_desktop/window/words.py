@@ -1,0 +1,69 @@
+"""Memories, times and events in the window's plain words."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from hitherto.read.phrases import counted
+from hitherto.times import format_day, local_day, now
+
+if TYPE_CHECKING:
+    from hitherto.read.activity import Event
+
+_DAYS_IN_MONTH = 30.44
+
+
+def dotted(*parts: str | None) -> str:
+    return " · ".join(isolated(part) for part in parts if part)
+
+
+def isolated(text: str) -> str:
+    """So that right-to-left words do not reorder the sentence around them."""
+    return f"\u2068{text}\u2069" if any("\u0590" <= each <= "\u08ff" for each in text) else text
+
+
+def one_line(text: str, most: int = 300) -> str:
+    line = " ".join(text[: most * 2].split())
+    return line if len(line) <= most else line[: most - 1].rstrip() + "…"
+
+
+def quoted(text: str, most: int = 60) -> str:
+    return f"“{isolated(one_line(text, most))}”" if text else "an erased memory"
+
+
+def memories_counted(number: int) -> str:
+    return counted(number, "memory", "memories")
+
+
+def ago(moment: datetime) -> str:
+    minutes = int((now() - moment).total_seconds() // 60)
+    if minutes < 1:
+        return "just now"
+    if minutes < 60:
+        return f"{counted(minutes, 'minute')} ago"
+    if minutes < 24 * 60:
+        return f"{counted(minutes // 60, 'hour')} ago"
+    days = (local_day(now()) - local_day(moment)).days
+    return "yesterday" if days <= 1 else f"{days} days ago" if days < 14 else f"on {format_day(moment)}"
+
+
+def day_and_time(moment: datetime) -> str:
+    days = (local_day(now()) - local_day(moment)).days
+    day = {0: "today", 1: "yesterday"}.get(days) or format_day(moment)
+    return f"{day}, {moment.astimezone():%H:%M}" if moment.year > 1970 else day
+
+
+def lasting(start: datetime, end: datetime) -> str:
+    days = (end - start).days
+    if days < 60:
+        return counted(days, "day") if days > 0 else ""
+    months = round(days / _DAYS_IN_MONTH)
+    return counted(months, "month") if months < 24 else counted(round(months / 12), "year")
+
+
+def undone(event: Event | None) -> str:
+    if event is None:
+        return "Undone."
+    what = memories_counted(event.added) if event.added > 1 else quoted(event.memory.text)
+    return f"Undone: {event.verb} {what}"
