@@ -21,9 +21,13 @@ _SHORTEST_ID = 4
 
 class InboxKind(StrEnum):
     QUESTION = "question"  # Accept: `memory` replaces `other`. Decline: both are true.
+    DUPLICATE = "duplicate"  # Accept: merge `memory` into `other`. Decline: they differ.
     APPROVAL = "approval"  # Accept: approve `memory`. Decline: reject it.
     CONFLICT = "conflict"  # Accept: take the other text, `proposal`. Decline: keep the text shown.
     REQUEST = "request"  # An assistant wants what `proposal` says. Accept: do it. Decline: leave it.
+
+
+_IF_ACCEPTED = {InboxKind.QUESTION: Relation.REPLACES, InboxKind.DUPLICATE: Relation.SAME}
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,8 +117,8 @@ class Inbox:
         action = self._caller.draft(action).action
         with self._db.writing():
             for item in items:
-                if item.kind is InboxKind.QUESTION and item.other is not None:
-                    relation = Relation.REPLACES if yes else Relation.NONE
+                if item.kind in _IF_ACCEPTED and item.other is not None:
+                    relation = _IF_ACCEPTED[item.kind] if yes else Relation.NONE
                     self._curation.link(item.other.id, item.memory.id, relation, action)
                 elif item.kind is not InboxKind.APPROVAL:
                     self._settle(item, yes, action)
@@ -151,10 +155,9 @@ class Inbox:
         items = []
         for change_id, a, b, reason, stamp in rows:
             old, new = sorted((facts[a], facts[b]), key=lambda fact: (fact.written_at, fact.stamp))
+            kind = InboxKind.DUPLICATE if reason == "duplicate" else InboxKind.QUESTION
             at, client = from_micros(stamp), new.source.client
-            items.append(
-                InboxItem(change_id, InboxKind.QUESTION, new, at, client, old, reason=explain(reason))
-            )
+            items.append(InboxItem(change_id, kind, new, at, client, old, reason=explain(reason)))
         return items
 
     def _disputes(self) -> list[InboxItem]:

@@ -46,10 +46,15 @@ if TYPE_CHECKING:
     from hitherto.formats.spelled_dates import DateOrder
     from hitherto.inbox import Inbox
     from hitherto.models.llm import Llm
+    from hitherto.read.entities import Entities
+    from hitherto.read.patterns import Patterns
+    from hitherto.read.profile import Profile
     from hitherto.write.categories import Categories
     from hitherto.write.curation import Fields, Ids
     from hitherto.write.extraction import Message
     from hitherto.write.pipeline import Pipeline
+    from hitherto.write.retention import Retention
+    from hitherto.write.tidying import Tidying
 
 _CURRENT = Filter()
 _EMBEDDED_BEFORE_RECALL = 256
@@ -249,6 +254,44 @@ class Memories:
     def revision(self) -> int:
         """Moves whenever any process writes or refuses something."""
         return self.log.last_seq() + refusals.last_id(self.parts.db)
+
+    def context(
+        self, query: str | None = None, budget: int = 800, *, space: str | None = None, peek: bool = False
+    ) -> str:
+        """One block for a system prompt, within `budget` tokens. With `peek`, no check-in is used up."""
+        from hitherto.read.context import context
+
+        return context(self, query, budget, space, peek=peek)
+
+    @cached_property
+    def profile(self) -> Profile:
+        from hitherto.read.profile import Profile
+
+        return Profile(self.caller)
+
+    @cached_property
+    def patterns(self) -> Patterns:
+        from hitherto.read.patterns import Patterns
+
+        return Patterns(self.caller)
+
+    @cached_property
+    def entities(self) -> Entities:
+        from hitherto.read.entities import Entities
+
+        return Entities(self.caller)
+
+    @cached_property
+    def tidying(self) -> Tidying:
+        from hitherto.write.tidying import Tidying
+
+        return Tidying(self)
+
+    @cached_property
+    def retention(self) -> Retention:
+        from hitherto.write.retention import Retention
+
+        return Retention(self.caller)
 
     # Curating
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import TYPE_CHECKING
 
-from hitherto.model import APPROVED, Filter, Hit, Memory, Relation, State, Status
+from hitherto.model import APPROVED, Filter, Hit, Memory, State, Status
 from hitherto.read.latest_word import latest_word_first
 from hitherto.read.ranking import rank
 from hitherto.store import terms
@@ -115,7 +115,7 @@ def _replaced(reader: Reader, memories: Sequence[Memory]) -> dict[str, list[Memo
 def _rivals(reader: Reader, memories: Sequence[Memory]) -> dict[str, list[Memory]]:
     """For each of these memories, the current ones that may contradict it."""
     current = {memory.id for memory in memories if memory.state is State.CURRENT}
-    proposed = [link for link in links_of(reader.db, current) if link.relation is Relation.PROPOSED]
+    proposed = [link for link in links_of(reader.db, current) if link.is_rivalry]
     ends = reader.by_id([end for link in proposed for end in (link.a, link.b)], Filter())
     found: dict[str, list[Memory]] = {}
     for link in proposed:

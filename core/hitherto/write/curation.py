@@ -9,6 +9,7 @@ from hitherto.caller import Caller
 from hitherto.errors import InvalidInputError
 from hitherto.limits import checked_label, checked_time
 from hitherto.model import EVERYTHING, Memory, Progress, Rank, Relation, State, Status
+from hitherto.read import pins
 from hitherto.store import unjudged, vectors
 from hitherto.store.draft import Draft
 from hitherto.store.fold import fold_memory
@@ -62,6 +63,8 @@ class Curation:
         checked = self._checked(fields)
         with self._db.writing():
             facts = self.facts(ids)
+            if checked.get("pinned"):
+                pins.check_room(self._caller, facts)
             # Facts in different spaces do not replace each other, so a history moves as a whole.
             if space := checked.pop("space", None):
                 for member in self._all.find(replace(EVERYTHING, chains={fact.chain for fact in facts})):
@@ -116,7 +119,9 @@ class Curation:
             if old.space != new.space:
                 raise InvalidInputError("The two are in different spaces.", "Move one to the other's space.")
             if relation is Relation.PROPOSED or draft.asks:
-                draft.link(old.id, new.id, Relation.PROPOSED, reason if draft.asks else "tidying", Rank.JUDGE)
+                draft.link(
+                    old.id, new.id, Relation.PROPOSED, reason if draft.asks else "judge_unsure", Rank.JUDGE
+                )
                 draft.commit()
             elif relation is Relation.SAME:
                 Linker(draft).merge(old, new, reason, rank)

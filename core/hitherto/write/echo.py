@@ -5,6 +5,7 @@ import re
 
 from hitherto.errors import HithertoError
 from hitherto.model import Memory
+from hitherto.read import lines
 from hitherto.store.reader import SHORT_ID, Reader
 
 _ID = re.compile(rf"\b[0-9a-f]{{{SHORT_ID}}}(?:[0-9a-f]{{8}})?\b")
@@ -20,7 +21,7 @@ def echoed(reader: Reader, text: str) -> Memory | None:
         except HithertoError:
             continue
         opening = memory.text[:_ENOUGH_TO_KNOW]
-        spellings = (opening, json.dumps(opening)[1:-1], json.dumps(opening, ensure_ascii=False)[1:-1])
+        spellings = (opening, json.dumps(opening)[1:-1], lines.opening(memory.text))
         if opening and any(spelling in text for spelling in spellings):
             return memory
     return None

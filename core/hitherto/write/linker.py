@@ -128,11 +128,10 @@ class Linker:
 
     def _hand_on_questions(self, old: Memory, new: Memory) -> None:
         """A fact that `old` may have replaced must not slip out of the inbox when `old` ends."""
-        for link in links_of(self._db, [old.id]):
-            rival = self._all.by_id({link.a, link.b} - {old.id, new.id}, Filter()).values()
-            for each in rival if link.relation is Relation.PROPOSED else ():
-                if not self._are_linked(each, new):
-                    self._draft.link(each.id, new.id, Relation.PROPOSED, "open_question", Rank.JUDGE)
+        ends = {end for link in links_of(self._db, [old.id]) if link.is_rivalry for end in (link.a, link.b)}
+        for rival in self._all.by_id(ends - {old.id, new.id}, Filter()).values():
+            if rival.order < old.order and not self._are_linked(rival, new):
+                self._draft.link(rival.id, new.id, Relation.PROPOSED, "open_question", Rank.JUDGE)
 
     def _revive_if_said_since(self, old: Memory, new: Memory) -> Memory | None:
         """An old chat must not end a fact that was repeated later: the repeat becomes a memory of its own."""

@@ -13,7 +13,8 @@ REASONS = {
     "chain": "It is the next step in the same history.",
     "said_again": "It was said again after the change.",
     "plan_dropped": "The plan that would have replaced it was dropped.",
-    "tidying": "Found while tidying: the two may conflict or say the same.",
+    "tidying": "Found while tidying: the two may conflict.",
+    "duplicate": "Found while tidying: the two seem to say the same.",
     "assistant_said": "An assistant said so.",
     "person_said": "You said so.",
 }

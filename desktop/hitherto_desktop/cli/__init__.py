@@ -11,6 +11,7 @@ from hitherto.errors import HithertoError
 from hitherto_desktop.cli import (
     browse,
     categories,
+    context,
     curate,
     demo,
     launch,
@@ -53,6 +54,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "export": transfer.export,
     "reset": sync.reset,
     "mcp": mcp.mcp,
+    "context": context.context,
     "config": model.config,
     "demo": demo.demo,
 }
