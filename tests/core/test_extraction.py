@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from hitherto import Memories
 from hitherto.errors import InvalidInputError
 from hitherto.models.judge import Judge
 from hitherto.write.extraction import LONGEST_MESSAGE, Message, statements_in
@@ -15,12 +14,6 @@ JUDGE = Judge()
 
 def facts(text):
     return [statement.text for statement in statements_in(Message(text, SAID), JUDGE.keep_probabilities)]
-
-
-@pytest.fixture
-def memories(tmp_path):
-    with Memories.open(tmp_path) as opened:
-        yield opened
 
 
 @pytest.mark.parametrize(
@@ -35,6 +28,9 @@ def memories(tmp_path):
         ("Can you always reply in French?", ["Always reply in French"]),
         ("My sister and I run a bakery in Ghent.", ["My sister and I run a bakery in Ghent"]),
         ("When I travel, I prefer an aisle seat.", ["When I travel, I prefer an aisle seat"]),
+        ("I live in Paris. Just kidding, I live in Lille.", ["I live in Lille"]),
+        ("Call me Sam.", ["I like to be called Sam"]),
+        ("About me:\n- Two kids\n- Allergic to shellfish", ["Two kids", "Allergic to shellfish"]),
         ("Act as my running coach. I have asthma.", ["I have asthma"]),
         ("What could I cook for my brother? He is allergic to eggs.", ["My brother is allergic to eggs"]),
         ("I adopted a dog. His name is Rex.", ["I adopted a dog. His name is Rex"]),
@@ -73,6 +69,7 @@ def test_each_fact_stands_alone(message, expected):
         "<attachment>I am a pilot.</attachment> what is this",
         "Give me a title.\n\nThe museum opened in 1902 and holds 4,000 paintings.",
         "She is allergic to nuts",
+        "I have 3 apples and I eat one. How many are left?",
     ],
 )
 def test_what_is_not_the_users_own_fact_is_skipped(message):
@@ -103,6 +100,14 @@ def test_an_event_that_has_passed_is_still_found(memories):
     (hit,) = memories.recall("when was my dentist appointment?")
     assert "16 May 2023" in hit.memory.text
     assert not hit.memory.upcoming
+
+
+def test_the_latest_word_comes_first_unless_the_question_names_the_other(memories):
+    march = SAID.replace(month=3)
+    memories.observe("I've finished five model kits so far. I'm allergic to penicillin.", written_at=march)
+    memories.observe("I just wrapped up my seventh kit. I'm allergic to peanuts.", written_at=SAID)
+    assert "seventh" in memories.recall("How many model kits have I finished?")[0].memory.text
+    assert "penicillin" in memories.recall("Am I allergic to penicillin?")[0].memory.text
 
 
 def test_a_quote_holds_no_other_facts_words(memories):

@@ -81,7 +81,9 @@ def clauses_of(sentence: str) -> Iterator[Clause]:
             return
         if not text or QUOTED in text or UNREAL.match(text):
             continue
-        if not _asks(piece, text):
+        if name := re.fullmatch(r"(?i:(?:please |you can |just )?call me) ([A-Z][\w .-]{1,30})", text):
+            yield Clause(f"I like to be called {name[1]}", text, flagged=True)
+        elif not _asks(piece, text):
             reason = _REASON.match(text)
             text = text[reason.end() :] if reason and "," not in text else text
             yield from (Clause(part, quote, flagged) for part, quote in _predicates(text))

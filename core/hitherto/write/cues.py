@@ -12,7 +12,7 @@ OWN_SUBJECT = (
     rf"(?:my|our)(?: [\w'-]+){{1,4}}? (?:{AUXILIARY}|just|now|lives|works|loves|{PAST_VERB})\b"
 )
 HAS_VERB = re.compile(
-    rf"(?i)\b(?:i|im|ive|we)\b|'(?:m|re|ve|ll)\b|\b(?:it|that|he|she)'s|\b(?:{AUXILIARY}|{PAST_VERB}|"
+    rf"(?i)\b(?:i|im|ive|we)\b|'(?:m|re|ve|ll)\b|\b(?:it|that|he|she|name)'s|\b(?:{AUXILIARY}|{PAST_VERB}|"
     r"lives|works|loves|likes|hates|plays|uses|runs|takes|starts|turns|keeps|needs|wants)\b"
 )
 
@@ -71,7 +71,7 @@ STANDING = re.compile(
     r"(?:don't|do not)\b.*\bever|the default|a habit|standing (?:instruction|rule))\b"
 )
 UNREAL = re.compile(
-    r"(?i)(?:what if|even if|if only|i wish|maybe|perhaps|(?:just )?kidding)\b|"
+    r"(?i)(?:what if|even if|if only|i wish|maybe|perhaps)\b|"
     rf"if (?:i|we|my \w+)(?:'d| (?:ever|{IRREGULAR_PAST}|\w+ed))\b|if\b.*(?:\bwould\b|'d\b)"
 )
 # An errand of the moment, or a reaction to the assistant's last suggestion.
@@ -81,5 +81,15 @@ FLEETING = re.compile(
     r"|i(?:'ll| will) be (?:right )?back\b|(?:i'?m|i am|we're|we are) (?:all |almost )?out of\b"
     r"|(?:i'?m|i am) (?:looking for|searching for|trying to find) "
     r"(?!.*\b(?:job|role|work|position|flat|apartment|house|home|school|therapist|partner)\b)"
-    r"|.*\bthan you\b"
+    r"|.*\bthan you\b|i said\b|(?:the|my) (?:main )?(?:character|protagonist|villain|hero|heroine|narrator)\b"
+    r"|i have (?:an?|this|two|some) (?:\w+ )?"
+    r"(?:list|dict|array|string|function|dataframe|column|query|loop)s?\b"
+)
+TAKES_BACK = re.compile(
+    r"(?i)\W*(?:(?:no|nah|lol|haha|i'?m|i was),? )?(?:(?:just |only )?(?:kidding|joking)|jk)\b\W*"
+)
+# The sentences before such a question are a sum's, not the user's.
+WORD_PROBLEM = re.compile(
+    r"(?i)how many\b.{0,60}\b(?:left|altogether|remain|(?:does|did|will) s?he have)\?"
+    r"|what(?:'s| is) the probability"
 )

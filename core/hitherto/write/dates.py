@@ -169,6 +169,8 @@ def _timing(mention: _Mention, today: date) -> Timing | None:
         named_period = mention.phrase.kind in ("month", "year")
         start = None if under_way and not named_period else first
         return Timing(start, first if episode and (not under_way or period.unit == "day") else None, lasts)
+    if re.search(r"\b(?:might|maybe|perhaps|thinking (?:of|about)|considering)\b", before):
+        return None
     if under_way and period.unit in ("week", "month", "season", "year") and mention.tense != "future":
         return None  # "I am busy this month".
     change = _CHANGE.search(f"{before.rpartition(' and ')[2]} {mention.after.partition(' and ')[0]}")

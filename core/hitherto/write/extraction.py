@@ -4,14 +4,15 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import chain
 
 from hitherto.model import Statement
 from hitherto.times import now
 from hitherto.write.clauses import Clause, clauses_of
 from hitherto.write.credentials import find_credential
-from hitherto.write.cues import FIRST_PERSON, FLEETING, HAS_VERB, ORDERS, STANDING
+from hitherto.write.cues import FIRST_PERSON, FLEETING, HAS_VERB, ORDERS, STANDING, TAKES_BACK, WORD_PROBLEM
 from hitherto.write.dates import pin_dates, read_timing
-from hitherto.write.own_words import own_paragraphs
+from hitherto.write.own_words import ABOUT_ME, own_paragraphs
 from hitherto.write.policy import LONGEST_JUDGED
 from hitherto.write.pronouns import is_bare_count, leans_back, with_person, with_thing
 from hitherto.write.words import is_english
@@ -21,7 +22,7 @@ KeepProbabilities = Callable[[Sequence[str]], Sequence[float]]
 
 LONGEST_MESSAGE = 200_000  # Characters.
 _LONGEST_IMPERSONAL = 4  # Sentences. A longer paragraph in which the user does not appear is a document.
-_KEEP_FROM = 0.5
+_KEEP_FROM = 0.8
 _KEEP_FLAGGED_FROM = 0.05
 
 _FOREIGN_FIRST_PERSON = re.compile(
@@ -29,7 +30,7 @@ _FOREIGN_FIRST_PERSON = re.compile(
     r"io|mio|mia|sono|abito|ik|mijn|jag|jeg|jestem|mam|mój|moja|benim|saya|tôi|я|мой|моя|меня)\b"
     r"|[私僕俺我]|저는|나는"
 )
-_ABOUT_NOBODY = re.compile(r"(?i)(?:he|she|they|his|her|their)\b")
+_ABOUT_NOBODY = re.compile(r"(?i)(?:he|she|his|her|their|they(?!.*\b(?:my|our|me|us)\b))\b")
 _FRAGMENT = re.compile(r"(?i)(?:in|on|at|for|with|from|to|by|about|using|given|based)\b")
 
 
@@ -68,14 +69,16 @@ def _capitalised(text: str) -> str:
 
 def _statements(message: Message, keep_probabilities: KeepProbabilities) -> Iterator[Statement]:
     telling = True  # So far the user has only been telling things, and has set no task.
+    listing = False  # Under a heading such as "About me:".
     for paragraph in own_paragraphs(message.text):
-        clauses: list[Clause] = []
+        english = []
         for sentence in dict.fromkeys(paragraph):
             if not _FOREIGN_FIRST_PERSON.search(sentence) or is_english(sentence):
-                clauses += clauses_of(sentence)
+                english.append(sentence)
             elif not sentence.endswith(("?", "？")) and 8 <= len(sentence) <= LONGEST_JUDGED:
                 # The judge cannot tell chatter from fact in other languages; the person does, in the inbox.
                 yield replace(dated_statement(sentence, sentence, message), pending=True)
+        clauses = _meant(english)
         personal = any(clause.stated and FIRST_PERSON.search(clause.text) for clause in clauses)
         sets_task = bool(clauses and re.match(rf"(?i){ORDERS}", clauses[0].text))
         is_material = not personal and (not telling or sets_task or len(paragraph) > _LONGEST_IMPERSONAL)
@@ -83,14 +86,27 @@ def _statements(message: Message, keep_probabilities: KeepProbabilities) -> Iter
             dated_statement(text, quote, message)
             for clause in _standing_alone(clauses)
             if not is_material or clause.flagged or (telling and STANDING.search(clause.text))
-            for text, quote in _lasting(clause, keep_probabilities)
+            for text, quote in _lasting(clause, keep_probabilities, listed=listing and telling)
         ]
         is_heading = len(paragraph) == 1 and (paragraph[0].endswith(":") or len(paragraph[0]) < 20)
+        listing = listing or (is_heading and bool(ABOUT_ME.search(paragraph[0])))
         telling = telling and bool(found or is_heading) and all(clause.stated for clause in clauses)
         yield from found
 
 
-def _lasting(clause: Clause, keep_probabilities: KeepProbabilities) -> list[tuple[str, str]]:
+def _meant(sentences: list[str]) -> list[Clause]:
+    """Their clauses, less jokes and the premises of sums."""
+    meant: list[list[Clause]] = []
+    for sentence in sentences:
+        if joke := TAKES_BACK.match(sentence):
+            meant, sentence = meant[:-1], sentence[joke.end() :]
+        if WORD_PROBLEM.match(sentence):
+            meant = meant[:-3]
+        meant.append([*clauses_of(sentence)])
+    return [*chain(*meant)]
+
+
+def _lasting(clause: Clause, keep_probabilities: KeepProbabilities, *, listed: bool) -> list[tuple[str, str]]:
     text = clause.text
     if " " not in text or len(text) > LONGEST_JUDGED or _ABOUT_NOBODY.match(text) or FLEETING.match(text):
         return []
@@ -99,10 +115,9 @@ def _lasting(clause: Clause, keep_probabilities: KeepProbabilities) -> list[tupl
     if (_FRAGMENT.match(text) and len(text) < 30 and not HAS_VERB.search(text)) or not is_english(text):
         return []
     instructs = STANDING.search(text) and re.search(r"(?i)\b(?:you|your|me)\b", text)
-    threshold = (
-        _KEEP_FLAGGED_FROM if instructs or (clause.flagged and FIRST_PERSON.search(text)) else _KEEP_FROM
-    )
-    return [(text, clause.quote)] if keep_probabilities([text])[0] >= threshold else []
+    flagged = listed or instructs or (clause.flagged and FIRST_PERSON.search(text))
+    keep = keep_probabilities([text])[0] >= (_KEEP_FLAGGED_FROM if flagged else _KEEP_FROM)
+    return [(text, clause.quote)] if keep else []
 
 
 def _standing_alone(clauses: list[Clause]) -> list[Clause]:

@@ -34,7 +34,7 @@ _HANDS_OVER = re.compile(
     r"|\b(?:wrote|writes|said|says|sent(?: me)?|replied|texted|reads|posted|pasted?)(?: this)?\W*$"
     rf"|^\W*(?:{_DOCUMENT}|subject|from)\W*$|\b(?:sent|texted|forwarded|got|received|found) (?:me )?this\b"
 )
-_ABOUT_ME = re.compile(r"(?i)\b(?:about (?:me|myself)|remember|keep in mind|for context)\b")
+ABOUT_ME = re.compile(r"(?i)\b(?:about (?:me|myself)|remember|keep in mind|for context)\b")
 _LETTER = re.compile(r"(?m)^(?:Dear [\w .]{2,40}[,:]|(?:From|Subject|To): |-{2,} ?(?:Forwarded|Original))")
 _MAKE_BELIEVE = re.compile(
     r"(?i)^\W*(?:(?:ok|okay|now|please|so|hey|just|and|but),? )*(?:(?:let'?s|can you|could you|i want you to|"
@@ -108,7 +108,7 @@ def _sentences(line: str) -> list[str]:
 
 
 def _hands_over(words: str) -> bool:
-    return bool(_HANDS_OVER.search(words[-300:])) and not _ABOUT_ME.search(words)
+    return bool(_HANDS_OVER.search(words[-300:])) and not ABOUT_ME.search(words)
 
 
 def _without_markup(text: str) -> str:

@@ -41,7 +41,8 @@ def event_and_worry(text: str) -> list[tuple[str, str]]:
             coming = f"I have {'an' if own[1][0].lower() in 'aeiou' else 'a'} {own[1]} {when}"
     if re.match(r"\w+ing\b", event):
         coming = f"I am {event} {when}"
-    return [(coming, worry["matter"]), (lasting, text)]
+    quote = text[: worry.start("matter") + len(event)] if worry["matter"].startswith(event) else text
+    return [(coming, worry["matter"]), (lasting, quote)]
 
 
 def _event_and_date(matter: str) -> tuple[str, str] | None:
