@@ -12,6 +12,7 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain
 
 from training.base import DATA
 from training.examples import BOTH, REPLACES, Pair, rewording
@@ -36,7 +37,7 @@ class Sheet:
         return {"o": old, "x": new, "w": thing, "u": other, "p": person}
 
     def statements(self) -> list[str]:
-        return [*self.lines.get("s", []), *self.lines.get("c", []), *sum(self.stages, [])]
+        return [*self.lines.get("s", []), *self.lines.get("c", []), *chain(*self.stages)]
 
 
 @cache
@@ -106,14 +107,3 @@ def _value_pair(sheet: Sheet, chance: random.Random) -> Pair:
             return Pair(earlier, _fill(ending, slots | {"o": slots["x"]}), BOTH)
         return Pair(earlier, _fill(ending, slots), REPLACES)
     return Pair(earlier, _fill(chance.choice(states + changes * 2), slots), BOTH if many else REPLACES)
-
-
-def theme_pairs(chance: random.Random) -> Iterator[Pair]:
-    """Each line of the file holds separate episodes and opinions on one theme: alike, and all true."""
-    for line in (DATA / "train/themes.txt").read_text(encoding="utf-8").splitlines():
-        forms = line.split(" | ")
-        for later in forms * 2:
-            slots = dict(zip("pq", chance.sample(NAMES, 2), strict=True))
-            others = chance.sample([form for form in forms if form != later], 2)
-            earlier = max(others, key=lambda form: float(vector(form) @ vector(later)))
-            yield Pair(_fill(earlier, slots), _fill(later, slots), BOTH)

@@ -2,7 +2,7 @@
 
 import random
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor
@@ -13,12 +13,13 @@ from training.network import Network
 # Token ids, and the wanted outputs: four for a pair, one for a message.
 Row = tuple[list[int], tuple[float, ...]]
 
-_TOKENS_PER_BATCH = 640
-_MESSAGE_TOKENS_PER_BATCH = 400
+_TOKENS_PER_BATCH = 800
+_MESSAGE_TOKENS_PER_BATCH = 500
 _SORTED_TOGETHER = 1500
 _EARLY_WEIGHT = 0.4
 _SMOOTHING = 0.01
-_WARM_UP = 0.05
+_RATE = 6e-5
+_WARM_UP_STEPS = 80
 
 
 def batches(rows: Sequence[Row], chance: random.Random) -> list[list[Row]]:
@@ -37,17 +38,22 @@ def batches(rows: Sequence[Row], chance: random.Random) -> list[list[Row]]:
     return made
 
 
-def fit(network: Network, plan: list[list[Row]], rate: float, checkpoint: Callable[[], None]) -> None:
+def new_optimiser(network: Network) -> torch.optim.Optimizer:
     heads = [*network.early_head.parameters(), *network.late_head[2].parameters()]
     body = [*network.layers.parameters(), *network.late_head[0].parameters()]
-    groups = [{"params": body, "lr": rate}, {"params": heads, "lr": 5 * rate}]
-    optimiser = torch.optim.AdamW(groups, weight_decay=0.01, betas=(0.9, 0.99), eps=1e-6, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser,
-        lambda step: min((step + 1) / (_WARM_UP * len(plan)), (1 - step / len(plan)) / (1 - _WARM_UP)),
-    )
+    groups = [{"params": body, "full_rate": _RATE}, {"params": heads, "full_rate": 5 * _RATE}]
+    return torch.optim.AdamW(groups, weight_decay=0.01, betas=(0.9, 0.99), eps=1e-6, fused=True)
+
+
+def fit(
+    network: Network, optimiser: torch.optim.Optimizer, plan: list[list[Row]], *, first: bool, last: bool
+) -> None:
+    """One pass. The rate rises in the first, stays level, and falls to nothing over the last."""
     started, losses = time.monotonic(), []
     for step, batch in enumerate(plan, 1):
+        share = min(step / _WARM_UP_STEPS if first else 1, 1 - step / (len(plan) + 1) if last else 1)
+        for group in optimiser.param_groups:
+            group["lr"] = share * group["full_rate"]
         tokens = torch.nn.utils.rnn.pad_sequence([torch.tensor(ids) for ids, _ in batch], batch_first=True)
         wanted = torch.tensor([wanted for _, wanted in batch])
         with torch.autocast("cpu", torch.bfloat16):
@@ -55,16 +61,13 @@ def fit(network: Network, plan: list[list[Row]], rate: float, checkpoint: Callab
             late = network.late(hidden, tokens > 0)
         loss = _loss(late.float(), wanted)
         (loss + _EARLY_WEIGHT * _loss(early.float(), wanted)).backward()
-        torch.nn.utils.clip_grad_norm_(body + heads, 1.0, foreach=True)
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
         optimiser.step()
-        schedule.step()
         optimiser.zero_grad()
         losses.append(loss.item())
         if step % 100 == 0:
             minutes = (time.monotonic() - started) / 60
             print(f"{step}/{len(plan)}  loss {sum(losses[-100:]) / 100:.3f}  {minutes:.1f} min", flush=True)
-        if step % 500 == 0 or step == len(plan):
-            checkpoint()
 
 
 def _loss(logits: Tensor, wanted: Tensor) -> Tensor:

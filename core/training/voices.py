@@ -52,11 +52,18 @@ def revoiced(text: str, chance: random.Random) -> str:
     """The same statement as an assistant might note it, or a person type it."""
     if chance.random() < 0.35 and (told := about(text, "User")):
         text = chance.choice([told, "The u" + told[1:], _without_subject(told)])
+    return retyped(text, chance)
+
+
+def retyped(text: str, chance: random.Random) -> str:
+    """Capitals and a full stop must not decide anything."""
     roll = chance.random()
     if roll < 0.07:
         return text.lower().rstrip(".")
     if roll < 0.45:
         return text.rstrip(".")
+    if roll > 0.85:
+        return text[0].upper() + text[1:]
     return text + "." if roll < 0.6 and text[-1].isalnum() else text
 
 
