@@ -178,13 +178,14 @@ class Memories:
         self, query: str, where: Filter = _CURRENT, limit: int = 50, *, prefix: bool = False
     ) -> list[Hit]:
         """As `recall`, under any filter. With `prefix`, the last word may be unfinished."""
+        from hitherto.read.ranking import in_first_person
         from hitherto.read.recall import recall
 
         query = checked_text(query, "query")
         if not 1 <= limit <= MAX_HITS:
             raise InvalidInputError(f"The limit is {limit}.", f"Ask for 1 to {MAX_HITS:,} results.")
         catch_up = self._pipeline().catch_up
-        vector = self.embedder.try_embed_query(query)
+        vector = self.embedder.try_embed_query(in_first_person(query))
         if vector is not None:
             catch_up.run_if_small(_EMBEDDED_BEFORE_RECALL)
         return recall(self.caller.reader, query, vector, where, limit, prefix=prefix)

@@ -1,21 +1,79 @@
 """How well a memory answers a query, and whether it answers it at all."""
 
+import re
 from collections.abc import Sequence
+from datetime import date, datetime, time, timedelta
 
 from hitherto.store.search import Match
+from hitherto.times import local_day, now, to_micros
+from hitherto.write.date_phrases import find_phrases
 
-_KEYWORD_WEIGHT = 0.3
-_RELEVANT_BY_MEANING = 0.25
-_RELEVANT_WITH_KEYWORD = 0.1
+_ASKS_WHAT_CAME_BEFORE = re.compile(r"(?i)\b(?:before|used to|previous\w*|formerly|originally|earlier)\b")
+
+_KEYWORD_WEIGHT = 0.45
+_PERIOD_BONUS = 0.2
+_ENDED_BONUS = 0.2
+_TOLD_WITHIN = timedelta(days=9)  # What happened in May is often told early in June.
+_RECENCY_BONUS = 0.01  # Only enough to break near ties.
+_HALF_AS_RECENT = 365 * 24 * 3600 * 1_000_000
+
+# Nothing is known unless the best match reaches the first; then the others need only the second.
+_SOMETHING_KNOWN = 0.27
+_RELEVANT = 0.18
+_KEYWORD_RELEVANCE = 0.3
+
+# Assistants ask about "the user"; most memories say "I".
+_FIRST_PERSON = [
+    (re.compile(rf"(?i)\b{third}\b".replace("USER", "(?:he|she|they|(?:the )?user)")), first)
+    for third, first in [
+        ("(?:(?:the )?user['’]s|his|her|their)", "my"),
+        ("(?:does|do) USER", "do I"),
+        ("(?:is|are) USER", "am I"),
+        ("(?:has|have) USER", "have I"),
+        ("(?:he|she|they|the user)", "I"),
+        ("(?:him|them)", "me"),
+    ]
+]
 
 
-def rank(query: str, words: Sequence[str], matches: Sequence[Match]) -> list[tuple[str, float]]:
+def in_first_person(query: str) -> str:
+    for third, first in _FIRST_PERSON:
+        query = third.sub(first, query)
+    return query
+
+
+def rank(query: str, matches: Sequence[Match]) -> list[tuple[str, float]]:
     """Each relevant (fact, score), the best first."""
-    best_keyword = max((match.bm25 for match in matches), default=0) or 1
+    relevance = [_relevance(match) for match in matches]
+    if max(relevance, default=0) < _SOMETHING_KNOWN:
+        return []
+    periods, moment = _periods(query), to_micros(now())
+    ended_bonus = _ENDED_BONUS if _ASKS_WHAT_CAME_BEFORE.search(query) else 0
     scores: dict[str, float] = {}
-    for match in matches:
-        floor = _RELEVANT_WITH_KEYWORD if match.bm25 else _RELEVANT_BY_MEANING
-        if match.cosine is None or match.cosine >= floor or (match.bm25 and len(words) == 1):
-            score = (match.cosine or 0) + _KEYWORD_WEIGHT * match.bm25 / best_keyword
-            scores[match.fact] = max(score, scores.get(match.fact, 0))
+    for match, relevant in zip(matches, relevance, strict=True):
+        if relevant < _RELEVANT:
+            continue
+        score = match.contrast + _KEYWORD_WEIGHT * match.coverage
+        score += _RECENCY_BONUS * 0.5 ** (max(0, moment - match.said) / _HALF_AS_RECENT)
+        if match.valid_to is not None:
+            score += ended_bonus
+        if periods and any(start <= at < end for start, end in periods for at in (match.said, match.about)):
+            score += _PERIOD_BONUS
+        scores[match.fact] = max(score, scores.get(match.fact, score))
     return sorted(scores.items(), key=lambda scored: (-scored[1], scored[0]))
+
+
+def _relevance(match: Match) -> float:
+    if match.cosine is None:
+        return 1  # Found by keyword, and there is nothing else to go by.
+    return max(0, match.cosine) + _KEYWORD_RELEVANCE * match.coverage
+
+
+def _periods(query: str) -> list[tuple[int, int]]:
+    """The spans of time that the query names, in microseconds."""
+    named = (phrase.period(local_day(now()), forwards=False) for phrase in find_phrases(query))
+    return [(_start(period.first), _start(period.last + _TOLD_WITHIN)) for period in named if period]
+
+
+def _start(day: date) -> int:
+    return to_micros(datetime.combine(day, time.min, now().astimezone().tzinfo))

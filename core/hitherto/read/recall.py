@@ -37,7 +37,7 @@ def recall(
     with reader.db.reading():
         while True:
             matches = search(reader, matchable, wanted, vector, words, prefix=prefix)
-            ranked = rank(query, words, matches)
+            ranked = rank(query, matches)
             hits = _Answers(reader, where, follows_chains).best(ranked, limit)
             # Many matches can be one fact: its wordings and its past.
             if len(hits) == limit or len(ranked) < wanted or wanted >= _MOST_SEARCHED:

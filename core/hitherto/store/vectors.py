@@ -9,7 +9,9 @@ from hitherto.store.database import Database
 from hitherto.store.rows import EACH, to_json
 
 if TYPE_CHECKING:
-    from hitherto.models.embedder import Vector
+    from hitherto.models.embedder import Vector, Vectors
+
+_CENTRE_DAMPING = 20  # A few matches have no centre to speak of.
 
 
 def to_bits(vector: Vector) -> bytes:
@@ -75,12 +77,32 @@ def save(db: Database, embedded: Sequence[tuple[str, str, Vector]]) -> None:
             db.run("INSERT INTO vector_bits (rowid, bits) VALUES (?, vec_bit(?))", (n, to_bits(vector)))
 
 
-def load(db: Database, ids: Collection[str]) -> dict[str, Vector]:
-    """Unit vectors, for those of the memories that have one."""
+def compare(query: Vector, stored: Collection[bytes]) -> list[tuple[float, float]]:
+    """For each stored vector: its cosine with the query, and that cosine around the centre of them all.
+
+    The second ranks better, since it ignores what every match shares, such as one person's name.
+    """
     import numpy as np
 
-    rows = db.rows(
-        f"SELECT id, vector FROM memories JOIN vectors USING (n) WHERE id IN {EACH}", (to_json(ids),)
-    )
-    stored = {memory_id: np.frombuffer(blob, np.int8).astype(np.float32) for memory_id, blob in rows}
-    return {memory_id: vector / (np.linalg.norm(vector) or 1) for memory_id, vector in stored.items()}
+    rows = _unpack(stored)
+    centre = rows.sum(axis=0) / (len(rows) + _CENTRE_DAMPING)
+    cosines, along = rows @ query, rows @ centre
+    query_along, square = query @ centre, centre @ centre
+    lengths = np.sqrt((1 - 2 * along + square) * (1 - 2 * query_along + square))
+    contrasts = (cosines - along - query_along + square) / lengths
+    return list(zip(cosines.tolist(), contrasts.tolist(), strict=True))
+
+
+def load(db: Database, ids: Collection[str]) -> dict[str, Vector]:
+    """Unit vectors, for those of the memories that have one."""
+    found = f"SELECT id, vector FROM memories JOIN vectors USING (n) WHERE id IN {EACH}"
+    stored = dict(db.rows(found, (to_json(ids),)))
+    return dict(zip(stored, _unpack(stored.values()), strict=True)) if stored else {}
+
+
+def _unpack(stored: Collection[bytes]) -> Vectors:
+    import numpy as np
+
+    rows = np.frombuffer(b"".join(stored), np.int8).reshape(len(stored), -1).astype(np.float32)
+    rows /= np.sqrt(np.einsum("ij,ij->i", rows, rows)).clip(1)[:, None]
+    return rows

@@ -119,9 +119,8 @@ class Curation:
             if old.space != new.space:
                 raise InvalidInputError("The two are in different spaces.", "Move one to the other's space.")
             if relation is Relation.PROPOSED or draft.asks:
-                draft.link(
-                    old.id, new.id, Relation.PROPOSED, reason if draft.asks else "judge_unsure", Rank.JUDGE
-                )
+                reason = reason if draft.asks else "judge_unsure"
+                draft.link(old.id, new.id, Relation.PROPOSED, reason, Rank.JUDGE)
                 draft.commit()
             elif relation is Relation.SAME:
                 Linker(draft).merge(old, new, reason, rank)
