@@ -1,0 +1,46 @@
+"""The doctor's questions to the store. None of them changes it."""
+
+from contextlib import closing
+
+from hitherto.store import files, salvage
+from hitherto.store.assembly import assemble
+from hitherto.store.database import Database
+from hitherto.store.failures import explaining
+
+_DERIVED = {
+    "memories": "SELECT * FROM memories",
+    "keywords": "SELECT rowid, * FROM keywords",
+    "tags": "SELECT * FROM tags",
+    "repeats": "SELECT * FROM repeats",
+    "links": "SELECT * FROM links",
+    "disputes": "SELECT * FROM disputes",
+    "settings": "SELECT * FROM shared_settings",
+}
+
+
+def tables_unlike_the_log(db: Database) -> list[str]:
+    """Derives everything a second time, aside, and compares."""
+    with explaining(db.path), files.workshop(db.home) as workshop:
+        with db.reading(), db.connection() as store:
+            log = salvage.of_sound_log(store)
+            stored = _fingerprints(db)
+        with closing(assemble(workshop, db.key, log, salvage.Remains())) as second:
+            return [
+                name for name, fingerprint in _fingerprints(second).items() if fingerprint != stored[name]
+            ]
+
+
+def vectors_agree(db: Database) -> bool:
+    """Each memory has a vector, in both of its forms, or waits for one. Nothing else has."""
+    with db.reading():
+        stored = set(db.column("SELECT n FROM vectors"))
+        if stored and stored != set(db.column("SELECT rowid FROM vector_bits")):
+            return False
+        wanted = set(db.column("SELECT n FROM memories WHERE text <> ''"))
+        lengths = db.column("SELECT DISTINCT length(vector) FROM vectors")
+        return stored.union(db.column("SELECT n FROM unembedded")) == wanted and len(lengths) <= 1
+
+
+def _fingerprints(db: Database) -> dict[str, int]:
+    with db.connection() as connection:
+        return {name: sum(map(hash, connection.execute(rows))) for name, rows in _DERIVED.items()}

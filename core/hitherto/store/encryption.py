@@ -1,0 +1,124 @@
+"""Switches encryption of a home on and off, while other processes go on using it.
+
+Each file is converted aside and then takes the old one's place, and names its own key. So after a crash
+every file still opens. The store itself is encrypted last and decrypted first: while it is encrypted, all is.
+"""
+
+from pathlib import Path
+
+from hitherto.errors import InvalidInputError
+from hitherto.keychain import KeychainError
+from hitherto.store import damaged, files, keys, snapshots
+from hitherto.store.connections import copy_under, opened
+from hitherto.store.database import Database, create_if_missing
+from hitherto.store.failures import BusyStoreError, DamagedStoreError, KeyMissingError, explaining
+from hitherto.store.keys import Key, key_of, label_of
+from hitherto.store.pool import alone
+
+
+def is_on(home: Path) -> bool:
+    path = home / files.STORE
+    with explaining(path):
+        return path.exists() and label_of(path) is not None
+
+
+def recovery_code(home: Path) -> str:
+    path = home / files.STORE
+    with explaining(path):
+        key = key_of(path) if path.exists() else None
+    if key is None:
+        raise InvalidInputError("The store is not encrypted.", "`hitherto encryption on` encrypts it.")
+    return key.code
+
+
+def turn_on(home: Path) -> str:
+    """Returns the recovery code. A store that does not exist yet is created encrypted."""
+    path = home / files.STORE
+    with explaining(path):
+        if is_on(home):
+            return recovery_code(home)
+        if path.exists():
+            Database(home).close()  # Upgrades it, or says why it cannot be used.
+        key = Key.new()
+        key.save()
+        create_if_missing(home, key)
+        with files.workshop(home) as workshop:
+            if not is_on(home):
+                _convert_copies(workshop, key, None)
+                _convert_store(workshop, key, None)
+        return recovery_code(home)
+
+
+def turn_off(home: Path) -> None:
+    """The key stays in the keychain, for backups of the home that were made meanwhile."""
+    path = home / files.STORE
+    if not path.exists():
+        return
+    with explaining(path), files.workshop(home) as workshop:
+        key = key_of(path)
+        if key is not None:
+            _convert_store(workshop, None, key)
+        _convert_copies(workshop, None, key)
+
+
+def unlock(home: Path, code: str) -> bool:
+    """Put the key back in the keychain. False if there is none: the store then opens in this process only."""
+    key = Key.from_code(code)
+    if key is None:
+        raise InvalidInputError(
+            "That is not a recovery code.", "It has eight groups of four letters or digits."
+        )
+    labels = _labels(home)
+    if not labels:
+        raise InvalidInputError("The store is not encrypted.", "It needs no recovery code.")
+    if key.label not in labels:
+        raise InvalidInputError(
+            "That is not this store's recovery code.",
+            "Check it for a slip. Sync and each other device have a code of their own.",
+        )
+    try:
+        key.save()
+    except KeychainError:
+        keys.held_keys.append(key)
+        return False
+    return True
+
+
+def _labels(home: Path) -> set[bytes]:
+    """The snapshots' too, for when the store is damaged."""
+    labels = set()
+    for path in (home / files.STORE, *snapshots.all_files(home)):
+        try:
+            with explaining(path):
+                labels.add(label_of(path))
+        except DamagedStoreError:
+            continue
+    return {label for label in labels if label is not None}
+
+
+def _convert_store(workshop: Path, key: Key | None, old: Key | None) -> None:
+    with alone(workshop.parent):
+        _convert(workshop.parent / files.STORE, workshop, key, old)
+
+
+def _convert_copies(workshop: Path, key: Key | None, old: Key | None) -> None:
+    home = workshop.parent
+    for path in snapshots.all_files(home):
+        try:
+            if label_of(path) != (key and key.label):
+                _convert(path, workshop, key, old)
+        except (DamagedStoreError, KeyMissingError):
+            damaged.set_aside(home, path)
+    if key is None:
+        damaged.unseal(workshop, old)
+    else:
+        damaged.seal(workshop, key)
+
+
+def _convert(path: Path, workshop: Path, key: Key | None, old: Key | None) -> None:
+    with opened(path, old) as source:
+        copy_under(key, source, workshop / path.name)
+    # Closing the last connection removes the write-ahead log, which would corrupt the new file.
+    if files.companions(path):
+        raise BusyStoreError
+    files.put_in_place(workshop / path.name, path)

@@ -1,0 +1,121 @@
+"""Reads what cannot be derived out of a snapshot, or out of a store however damaged."""
+
+import json
+from contextlib import closing, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import apsw
+
+from hitherto.errors import InvalidInputError
+from hitherto.store import snapshots
+from hitherto.store.connections import connect, opened
+from hitherto.store.failures import DamagedStoreError, NewerStoreError
+from hitherto.store.keys import Key
+from hitherto.store.migrations import MIGRATIONS
+from hitherto.store.snapshots import Contents, Table
+
+Record = dict[str, Any]
+
+# A garbled schema raises SQLError, and an unreadable sector IOError.
+DAMAGE = (apsw.CorruptError, apsw.NotADBError, apsw.SQLError, apsw.IOError, UnicodeDecodeError)
+
+_OTHER_TABLES = ("erased", "imported", "reads", "unjudged", "refusals", "local_settings")
+_LAST_SEQ = 1 << 40
+
+
+@dataclass
+class Remains:
+    version: int = 0
+    changes: list[Record] = field(default_factory=list)
+    tables: dict[str, Table] = field(default_factory=dict)  # Only those that could be read to the end.
+    log_whole: bool = False
+    sound: bool = False
+
+    def contents(self) -> Contents:
+        """For a snapshot."""
+        tables = {"changes": as_table(self.changes), "erased": Table(["target"], [])} | self.tables
+        return Contents(self.version, {name: tables[name] for name in snapshots.TABLES if name in tables})
+
+
+def as_table(records: list[Record]) -> Table:
+    return Table(list(records[0]), [tuple(record.values()) for record in records])
+
+
+def of_snapshot(path: Path, likely: Key | None) -> Remains:
+    with opened(path, likely) as copy:
+        try:
+            if not snapshots.log_is_sound(copy):
+                raise DamagedStoreError(path)
+            contents = snapshots.contents_of(copy, [*snapshots.TABLES, "amended"])
+            tables = {name: Table(each.columns, list(each.rows)) for name, each in contents.tables.items()}
+            log, amended = _records(tables.pop("changes")), _records(tables.pop("amended"))
+        except (*DAMAGE, KeyError) as error:
+            raise DamagedStoreError(path) from error
+    changes = {change["id"]: change for change in log if change["body"].strip()}
+    for change in amended:
+        changes.setdefault(change["id"], change)
+    return Remains(contents.version, list(changes.values()), tables, True, True)
+
+
+def of_sound_log(store: apsw.Connection) -> Remains:
+    contents = snapshots.contents_of(store, ["changes"])
+    return Remains(contents.version, _records(contents.tables["changes"]), log_whole=True, sound=True)
+
+
+def is_sound(store: apsw.Connection) -> bool:
+    with suppress(*DAMAGE):
+        return store.pragma("integrity_check", 1) == "ok" and snapshots.log_is_sound(store)
+    return False
+
+
+def of_store(path: Path, key: Key | None) -> Remains:
+    remains = Remains()
+    with suppress(*DAMAGE), closing(connect(path, key)) as store:
+        store.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1)
+        remains.sound = is_sound(store)
+        store.pragma("writable_schema", True)  # Without it, SQLite refuses a file that is cut short.
+        remains.version = store.pragma("user_version")
+        if remains.version > len(MIGRATIONS):
+            raise NewerStoreError(path)
+        for name in _OTHER_TABLES:
+            with suppress(*DAMAGE):
+                rows = store.execute(f"SELECT * FROM {name}").fetchall()
+                remains.tables[name] = Table(snapshots.columns_of(store, name), rows)
+        _read_log(store, remains)
+    remains.sound &= remains.log_whole
+    return remains
+
+
+def _read_log(store: apsw.Connection, remains: Remains) -> None:
+    columns = snapshots.columns_of(store, "changes")
+    whole, last_read, after = bool(columns), 0, 0
+    while columns and after < _LAST_SEQ:
+        try:
+            for row in store.execute("SELECT * FROM changes WHERE seq > ? ORDER BY seq", (after,)):
+                change = dict(zip(columns, row, strict=True))
+                if remains.sound or _is_well_formed(change):
+                    remains.changes.append(change)
+                    last_read = after = max(after, change["seq"])
+                else:
+                    whole = False
+            break
+        except DAMAGE:
+            whole = False
+            after += 1 + (after - last_read) // 256  # Step over the bad pages, ever faster.
+    remains.log_whole = whole
+
+
+def _is_well_formed(change: Record) -> bool:
+    from hitherto.store.change_schema import checked_change
+
+    try:
+        checked_change(change | {"body": json.loads(change["body"])})
+    except (InvalidInputError, ValueError, TypeError, KeyError):
+        return False
+    return True
+
+
+def _records(table: Table) -> list[Record]:
+    return [dict(zip(table.columns, row, strict=True)) for row in table.rows]

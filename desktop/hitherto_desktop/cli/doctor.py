@@ -1,0 +1,58 @@
+"""`hitherto doctor`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from hitherto import Memories
+from hitherto.home import home_folder
+from hitherto_desktop.cli.output import AsJson, print_json, print_table, say, warn
+from hitherto_desktop.cli.snapshots import index_again
+
+if TYPE_CHECKING:
+    from hitherto.doctor import Finding
+
+
+def doctor(
+    rebuild: Annotated[
+        bool, typer.Option("--rebuild", help="First derive everything anew from the log.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Check the store, its indexes and snapshots, the models and sync."""
+    home = home_folder()
+    if rebuild:
+        from hitherto.store import restore
+
+        for sentence in restore.rebuild(home).sentences():
+            (warn if as_json else say)(sentence)
+        index_again()
+    found = findings(home)
+    if as_json:
+        print_json(found)
+    else:
+        print_table(["area", "state", "finding"], ([each.area, each.level, each.message] for each in found))
+    if any(each.level == "problem" for each in found):
+        raise typer.Exit(1)
+
+
+def findings(home: Path) -> list[Finding]:
+    from hitherto.doctor import examine
+
+    return examine(home, sync=_sync)
+
+
+def _sync(memories: Memories) -> Iterator[Finding]:
+    from hitherto.doctor import Finding
+    from hitherto_sync import Sync, SyncState
+
+    status = Sync(memories).status(look=True)
+    yield Finding(
+        "sync", "ok" if status.state in (SyncState.OFF, SyncState.OK) else "problem", status.summary
+    )
+    for message in (*status.warnings, *(problem.message for problem in status.problems)):
+        yield Finding("sync", "warning", message)
