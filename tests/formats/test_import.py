@@ -37,6 +37,14 @@ def test_chat_facts_wait_and_end_nothing_until_approved(memories, tmp_path):
     assert "I use Postgres" in held(memories, State.PAST)
 
 
+def test_approving_an_import_does_not_revive_a_retracted_fact(memories, tmp_path):
+    memories.retract(memories.remember(CHATS[2][0], written_at=day(2020)).memory.id)
+    path = chatgpt_export(tmp_path / "export.zip", CHATS[2])
+    for _ in range(2):
+        memories.import_file(path, approve=True)
+        assert (held(memories), held(memories, State.PENDING)) == ([], [CHATS[2][0]])
+
+
 def test_years_of_chats_become_a_timeline(memories, tmp_path):
     report = memories.import_file(chatgpt_export(tmp_path / "export.zip", *CHATS), approve=True)
     assert (report.added, report.replaced) == (3, 1)

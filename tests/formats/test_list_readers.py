@@ -56,6 +56,15 @@ def test_dated_list_in_an_assistants_reply(tmp_path, prefix):
     assert dated(write(tmp_path / "paste.txt", reply)) == [("Likes tea", date(2025, 5, 22))]
 
 
+def test_a_journal_dates_what_stands_under_each_day(tmp_path):
+    text = (
+        "Things about me\n\n## 2024-03-01\n-I moved\n### Work\n1.I quit\n## Other\n2022-01-05 I ran\nI swim"
+    )
+    path = write(tmp_path / "journal.md", text)
+    found = [(each.text, each.said_at and each.said_at.astimezone().year) for each in items(path)]
+    assert found == [("I moved", 2024), ("I quit", 2024), ("I ran", 2022), ("I swim", None)]
+
+
 def test_claude_md(tmp_path):
     text = """# Rules
 <!-- not for

@@ -86,27 +86,25 @@ def _write_log(memories: "Memories", stream: IO[str], only: Filter | None) -> in
 def _closed(memories: "Memories", only: Filter) -> dict[str, Memory]:
     """The matches and their wordings, with what replaced them, lest they come back as current."""
     matches = memories.find(only)
-    chains = replace(EVERYTHING, chains={memory.chain for memory in matches})
-    related = {memory.id: memory for memory in memories.find(chains)}
-    by_chain: dict[str, list[Memory]] = defaultdict(list)
-    for memory in related.values():
-        by_chain[memory.chain].append(memory)
-    allowed = {m.id for m in memories.find(replace(chains, spaces=only.spaces, categories=only.categories))}
-    kept: dict[str, Memory] = {}
     wanted = {memory.id for memory in matches}
-    for members in by_chain.values():
-        chosen = [memory for memory in members if memory.id in wanted]
-        ended = [memory.order for memory in chosen if memory.replaced_by]
-        if ended:
-            earliest = min(ended)
-            chosen += [memory for memory in members if memory.order > earliest and not memory.merged_into]
-            # A successor in another space or category must not leak, so what it ended stays out too.
-            hidden = [m.order for m in chosen if m.id not in allowed and not m.erased]
-            last_hidden = max(hidden, default=None)
-            chosen = [
-                m
-                for m in chosen
-                if last_hidden is None or m.order > last_hidden or (m.id in wanted and not m.replaced_by)
-            ]
-        kept |= {memory.id: memory for memory in chosen}
-    return kept | {memory.id: memory for memory in related.values() if memory.merged_into in kept}
+    chains = replace(EVERYTHING, chains={memory.chain for memory in matches})
+    allowed = set(memories.find_ids(replace(chains, spaces=only.spaces, categories=only.categories)))
+    related = memories.find(chains)
+    by_chain: dict[str, list[Memory]] = defaultdict(list)
+    for memory in reversed(related):
+        if not memory.merged_into:
+            by_chain[memory.chain].append(memory)
+    kept = {memory.id: memory for chain in by_chain.values() for memory in _part(chain, wanted, allowed)}
+    return kept | {memory.id: memory for memory in related if memory.merged_into in kept}
+
+
+def _part(chain: list[Memory], wanted: set[str], allowed: set[str]) -> list[Memory]:
+    """What to export of one history, given oldest first."""
+    settled = [memory for memory in chain if memory.id in wanted and not memory.replaced_by]
+    ended: list[Memory] = []
+    for memory in chain:
+        if memory.id not in allowed and not memory.erased:
+            ended = []  # A successor in another space or category must not leak, so what it ended stays out.
+        elif ended or (memory.id in wanted and memory.replaced_by):
+            ended.append(memory)
+    return settled + ended

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from hitherto.memories import Memories
 
 JUDGED_AT_ONCE = 64
-VERBATIM_AT_ONCE = 2_000
+VERBATIM_AT_ONCE = 512
 _UNFINISHED = "import.unfinished"
 
 

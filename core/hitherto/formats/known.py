@@ -21,7 +21,10 @@ class Known:
         self._erased_at: set[datetime] = set()
         retracted = memories.find(Filter(states=(State.RETRACTED,), wordings=True))
         undone = {memory.id for memory in retracted if memory.undone}
-        self._pending = {memory.id for memory in memories.find(Filter(states=(State.PENDING,)))}
+        # What the owner once retracted waits for their own word, not for a blanket approval.
+        denied = {digest(memory.text) for memory in retracted if not memory.undone}
+        pending = memories.find(Filter(states=(State.PENDING,)))
+        self._pending = {memory.id for memory in pending if digest(memory.text) not in denied}
         repeats: dict[str, tuple[str, datetime]] = {}
         erased = memories.log.erased_targets()
         for _, change in memories.log.read():

@@ -12,7 +12,7 @@ _FRONTMATTER = re.compile(r"\s*---[ \t]*\n((?:[\w-]+:.*\n)(?:.*\n){0,200}?)(?:--
 _FIELD = re.compile(r"^[ \t]*([\w-]+):[ \t]*(\S.*)$", re.MULTILINE)
 _DATED = re.compile(
     rf"(?:[\[(]({DATE}|unknown|date unknown|no date|undated|date|n/a)[\])][\s.:–—-]*"
-    rf"|({DATE})(?:\s*[:|–—\t]|\s+-)\s*)(?=\S)",
+    rf"|({DATE})(?:\s*[:|–—\t]|\s+-|(?= (?-i:[A-Z])))\s*)(?=\S)",
     re.IGNORECASE,
 )
 _TAG = re.compile(r"\[(stated|inferred)\]\s*")
@@ -26,14 +26,16 @@ _CODE = re.compile(
     r"(?:[(=:*]|$| import | =)"
     r"|\b(?:INFO|WARN|WARNING|ERROR|DEBUG|TRACE)\b|HTTP/\d|^[a-z_][\w-]*:(?: \S+)?$|\S{200}"
 )
-_WORDS = re.compile(r"[^\W\d_]{2}\S{0,40}\s+\S*?[^\W_]|[\u0e00-\u0e7f\u3040-\u9fff]{3}")
+_WORDS = re.compile(
+    r"(?:\bI|[^\W\d_]{2})\S{0,40}\s+\S*?[^\W_]|[\u0e00-\u0e7f\u3040-\u9fff]{3}|^[A-Z]?[a-z-]{3,20}\.?$"
+)
 
 
 def is_prose(text: str, *, expected: bool) -> bool:
     """Whether this is statements, unlike code, logs and data. A name such as .txt makes that `expected`."""
     lines = [entry.text[:300] for entry in outline.entries(frontmatter(text[:100_000])[1])]
     stated = sum(bool(_WORDS.search(line)) and not _CODE.search(line) for line in lines)
-    return stated >= len(lines) * (0.4 if expected else 0.9) and (expected or bool(lines))
+    return stated >= len(lines) * (0.4 if expected else 0.9) and (expected or len(lines) > 1)
 
 
 def frontmatter(text: str) -> tuple[dict[str, str], str]:
@@ -73,11 +75,10 @@ def read(
     """With `indexed`, the files that the text points to are read too, so its summaries of them are not."""
     fields, body = frontmatter(text)
     said_at = written_at(fields) or said_at
-    found = [(entry, _DATED.match(entry.text)) for entry in outline.entries(body)]
-    order = settle_order(((f"line {entry.line}", date[1] or date[2]) for entry, date in found if date), order)
-    for entry, date in found:
-        where = f"line {entry.line}"
-        text = entry.text[date.end() :] if date else entry.text
+    found = list(map(_date_split_off, outline.entries(body)))
+    order = settle_order(((f"line {entry.line}", entry.date) for entry in found), order)
+    for entry in found:
+        where, text = f"line {entry.line}", entry.text
         index = _INDEX_LINE.match(text)
         if _TASK.match(text):
             yield Skipped("A task or a struck-out line is not a fact.", where)
@@ -86,19 +87,24 @@ def read(
             yield Skipped("The line only points to another file.", where)
             continue
         try:
-            dated = spelled(date[1] or date[2], order) if date else None
+            dated = spelled(entry.date, order)
         except BadRecordError as error:
             yield Unreadable(str(error), where)
             continue
         if mark := index or _TAG.match(text):
             text = text[mark.end() :]
-        if date:  # A dated line was written to stand alone.
-            entry.context, entry.bullet = "", True
         for statement in outline.split(entry, text):
             yield Record(
-                Kind.MEMORY if date else kind,
+                Kind.MEMORY if entry.date else kind,
                 statement,
                 dated or said_at,
                 where=where,
                 roughly_dated=not dated,
             )
+
+
+def _date_split_off(entry: outline.Entry) -> outline.Entry:
+    if not (date := _DATED.match(entry.text)):
+        return entry
+    # A dated line was written to stand alone.
+    return outline.Entry(entry.text[date.end() :], entry.line, bullet=True, date=date[1] or date[2])

@@ -5,12 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hitherto.formats.prose import about, lacks_subject, sentences
+from hitherto.formats.spelled_dates import DATE
 
 WRAPPED_WIDTH = 55  # A shorter line was ended by its writer, not by an editor.
 LONG_BULLET = 400
 LONGEST_LABEL = 80
 
-_BULLET = re.compile(r"(?:[-*+–—·]\s+|[•◦▪▫‣●○■□➤►\uf0b7]\s*|\(?\d{1,6}[.)]\s+|\(?[a-z]\)\s+)")
+_BULLET = re.compile(
+    r"(?:[-*+–—·]\s+|[•◦▪▫‣●○■□➤►\uf0b7]\s*|\(?\d{1,6}[.)]\s+|\(?[a-z]\)\s+"
+    r"|(?:-|\d{1,3}[.)])(?=[A-Z][a-z ']))"
+)
 _HEADING = re.compile(r"(#{1,6})\s+(.*)|(?:\*\*|__|\*)([^*_.]{1,80})(?:\*\*|__|\*):?")
 _RULE = re.compile(r"([-=*_])(?:\s?\1){2,}")
 _FENCE = re.compile(r"(`{3,}|~{3,})\s*([\w+#-]*)[^`]*")
@@ -23,6 +27,8 @@ _TITLE = re.compile(
     r"(?:\s(?:list|export|full|about me|from \w+))?|(?:exported|generated|last updated)\b.{0,30}\d.{0,12}",
     re.IGNORECASE,
 )
+_TITLE_WORD = re.compile(r"\b(?:memories|export(?:ed)?|about me)\b", re.IGNORECASE)
+_DATE = re.compile(DATE, re.IGNORECASE)
 _GENERAL = re.compile(
     r"\b(?:me|my(?! \w)|you|users?|human|personal|profile|preferences?|work|context|memory|memories|facts"
     r"|background|general|health|hobbies|interests|tools|tech|food|history|mind|observations|life|other"
@@ -45,6 +51,7 @@ class Entry:
     opens_block: bool = True
     context: str = ""  # The bullet that it is nested in, or else its heading.
     nested: bool = False
+    date: str = ""  # From the heading above it, as in a journal.
 
 
 def statements(text: str) -> list[str]:
@@ -67,33 +74,45 @@ def split(entry: Entry, text: str) -> list[str]:
 def entries(text: str) -> Iterator[Entry]:
     """What the text states, without its titles, labels, comments and code."""
     found = _unwrapped(list(_lines(text)))
-    heading = ""
+    heading = date = ""
+    date_level = 0
     labels: list[Entry] = []
     for entry, following in zip(found, [*found[1:], None], strict=False):
         name = entry.text.replace("*", "").rstrip(": ") if len(entry.text) <= LONGEST_LABEL else ""
         while labels and (not entry.bullet or labels[-1].indent >= entry.indent):
             labels.pop()
         if _is_heading(entry, following):
-            heading = name if len(name.split()) <= 4 else ""
+            heading = name if len(name.split()) <= 4 and not _DATE.search(name) else ""
+            if _DATE.fullmatch(name.strip("[]")):
+                date, date_level = name.strip("[]"), entry.heading
+            elif entry.heading <= date_level:
+                date = ""
         elif name and following and following.indent > entry.indent and _is_label(entry.text):
             labels.append(Entry(name, entry.line, indent=entry.indent))
         else:
             entry.context, entry.nested = labels[-1].text if labels else heading, bool(labels)
+            entry.date = date
             yield entry
 
 
 def _is_label(text: str) -> bool:
     if text.rstrip("*").endswith(":"):
         return True
-    is_clause = lacks_subject(text) or re.search(r"\b(?:I|we|is|are|has|user)\b", text, re.IGNORECASE)
-    return len(text.split()) <= 3 and not is_clause and not text.endswith(_ENDINGS)
+    return len(text.split()) <= 3 and not _is_clause(text)
+
+
+def _is_clause(text: str) -> bool:
+    verb = re.search(r"\b(?:I|we|is|are|has|user)\b", text, re.IGNORECASE)
+    return bool(verb) or lacks_subject(text) or text.endswith(_ENDINGS)
 
 
 def _is_heading(entry: Entry, following: Entry | None) -> bool:
     if entry.heading or entry.bullet:
         return bool(entry.heading)
-    if entry.text.endswith(":") or _TITLE.fullmatch(entry.text):
+    if entry.text.endswith(":") or _TITLE.fullmatch(entry.text) or _DATE.fullmatch(entry.text):
         return True
+    if entry.line == 1 and following and following.opens_block and not _is_clause(entry.text):
+        return bool(_TITLE_WORD.search(entry.text[:LONGEST_LABEL]))
     return bool(following and following.bullet and _is_label(entry.text))
 
 

@@ -184,7 +184,7 @@ class _Collector:
             candidate = Candidate(statement, found.format, record.kind in (Kind.MESSAGE, Kind.NOTED))
             if memory_id := self._known.find(statement, dated=dated):
                 self.preview.known += 1
-                if self._known.is_waiting(memory_id):
+                if candidate.from_chat and not statement.pending and self._known.is_waiting(memory_id):
                     self.preview.waiting.append(memory_id)
             elif record.said_at and self._known.was_erased(said_at):
                 self.preview.erased.append(candidate)

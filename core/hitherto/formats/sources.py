@@ -135,7 +135,7 @@ class _Reader:
 
     def items(self, *, indexed: bool) -> Iterator[Item]:
         head = files.decode_head(self._member.head())
-        if not head:
+        if not head and self._member.size <= files.HEAD_BYTES:
             return iter([])
         if backup.HEADER.match(head):
             return iter([Skipped("A Hitherto backup is restored only when it is imported by itself.")])

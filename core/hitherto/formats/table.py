@@ -53,11 +53,20 @@ def find_layout(text: str, *, named_csv: bool) -> Layout | None:
     for delimiter, rows in samples.items():
         for line, cells in rows[:HEADER_WITHIN]:
             columns = _columns(cells)
-            if "text" in columns and (named_csv or (len(columns) > 1 and cells[0])):
+            if (
+                "text" in columns
+                and not _is_aside(cells, columns)
+                and (named_csv or (len(columns) > 1 and cells[0]))
+            ):
                 found.append(Layout(delimiter, columns, cells, line))
     if found:
         return max(found, key=lambda layout: (len(layout.columns), len(layout.header), -layout.first_line))
     return _without_header(samples) if named_csv else None
+
+
+def _is_aside(cells: list[str], columns: dict[str, int]) -> bool:
+    """Many tables, such as a bank statement, have a column of notes beside their real content."""
+    return cells[columns["text"]].lower().startswith("note") and sum(map(bool, cells)) > len(columns) + 1
 
 
 def _columns(cells: list[str]) -> dict[str, int]:
