@@ -1,0 +1,141 @@
+"""`assistants`: who may see what, what each has read, and tokens for HTTP."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import typer
+
+from hitherto.errors import InvalidInputError
+from hitherto.mcp.assistants import Assistant, Assistants, describe
+from hitherto.mcp.switch import HttpSwitch
+from hitherto.model import EVERYTHING, Grant
+from hitherto.read.phrases import short
+from hitherto.times import format_day
+from hitherto_desktop.cli.output import AsJson, print_json, print_table, say, warn
+from hitherto_desktop.cli.session import Yes, confirm, opened
+
+app = typer.Typer(help="Show and set what each assistant may see and do on this device.")
+
+Name = Annotated[str, typer.Argument(help="The assistant, as `hitherto assistants` lists it.")]
+
+
+@app.callback(invoke_without_command=True)
+def _alone(context: typer.Context, as_json: AsJson = False) -> None:
+    if context.invoked_subcommand is None:
+        list_(as_json)
+
+
+@app.command("list")
+def list_(as_json: AsJson = False) -> None:
+    """List the assistants and their grants."""
+    with opened() as memories:
+        known = Assistants(memories).all()
+    if as_json:
+        return print_json(known)
+    if not known:
+        return say("No assistant has used this store yet. Start with `hitherto connect`.")
+    print_table(["name", "last seen", "token", "may"], map(_row, known))
+
+
+@app.command()
+def grant(
+    name: Name,
+    space: Annotated[list[str] | None, typer.Option(help="Only this space. Repeat for more.")] = None,
+    category: Annotated[list[str] | None, typer.Option(help="Only this category. Repeat for more.")] = None,
+    hide: Annotated[list[str] | None, typer.Option(metavar="CATEGORY", help="Not this category.")] = None,
+    all_spaces: Annotated[bool, typer.Option("--all-spaces", help="Lift the limit on spaces.")] = False,
+    all_categories: Annotated[bool, typer.Option("--all-categories", help="Lift that limit.")] = False,
+    read_only: Annotated[bool | None, typer.Option("--read-only/--may-write")] = None,
+    ask_first: Annotated[bool | None, typer.Option(help="Its writes wait for your approval.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Change what an assistant may see and do, from its next call on. What you leave out stays as it is."""
+    from hitherto_desktop.clients import grant_name
+
+    if (space and all_spaces) or (category and all_categories):
+        raise InvalidInputError("A limit is both set and lifted.", "Give one of the two options.")
+    with opened() as memories:
+        assistants = Assistants(memories)
+        name, is_known = grant_name(name, memories.home, [each.name for each in assistants.all()])
+        old = memories.grants.get(name)
+        categories = None if all_categories else old.categories
+        if category:
+            categories = frozenset(memories.categories.get(each).name for each in category)
+        if hide:
+            every = frozenset(each.name for each in memories.categories.list())
+            hidden = {memories.categories.get(each).name for each in hide}
+            categories = (every if categories is None else categories) - hidden
+        new = Grant(
+            frozenset(space) if space else None if all_spaces else old.spaces,
+            categories,
+            old.read_only if read_only is None else read_only,
+            old.ask_first if ask_first is None else ask_first,
+        )
+        memories.grants.set(name, new)
+        assistant = assistants.get(name)
+    if not is_known:
+        warn(f"No assistant called {name!r} has been seen. This applies to `hitherto mcp --client {name}`.")
+    print_json(assistant) if as_json else say(f"{assistant.name} may {describe(assistant.grant)}.")
+
+
+@app.command()
+def reads(
+    name: Annotated[str | None, typer.Argument(help="Only this assistant.")] = None,
+    limit: Annotated[int, typer.Option(min=1, max=100_000, help="How many calls to go back.")] = 20,
+    as_json: AsJson = False,
+) -> None:
+    """Show which memories assistants have read on this device, the latest first."""
+    with opened() as memories:
+        calls = memories.reads.recent(limit, name and Assistants(memories).get(name).name)
+        shown = memories.find(replace(EVERYTHING, ids={each for call in calls for each in call.ids}))
+    texts = {memory.id: memory.text for memory in shown}
+    rows = [(call.at, call.client, each, texts.get(each, "")) for call in calls for each in call.ids]
+    if as_json:
+        return print_json([dict(zip(("at", "client", "id", "text"), row, strict=True)) for row in rows])
+    if not rows:
+        return say("Nothing has been read yet.")
+    print_table(
+        ["when", "assistant", "id", "memory"],
+        (
+            [f"{format_day(at)} {at.astimezone():%H:%M}", client, short(memory_id), text or "(erased)"]
+            for at, client, memory_id, text in rows
+        ),
+    )
+
+
+@app.command()
+def token(name: Name, as_json: AsJson = False) -> None:
+    """Make an assistant's token for `hitherto mcp --http`. Its earlier token stops working."""
+    with opened() as memories:
+        secret, url = Assistants(memories).issue_token(name), HttpSwitch(memories).url
+        assistant = Assistants(memories).get(name)
+    if as_json:
+        return print_json({"token": secret, "url": url, "headers": {"Authorization": f"Bearer {secret}"}})
+    say(secret)
+    warn(f"It is shown only this once. The assistant sends it to {url} as `Authorization: Bearer TOKEN`.")
+    warn(f"{assistant.name} may {describe(assistant.grant)}.")
+
+
+@app.command()
+def revoke(name: Name) -> None:
+    """End an assistant's token at once."""
+    with opened() as memories:
+        had_token = Assistants(memories).get(name).has_token
+        Assistants(memories).revoke_token(name)
+    say(f"The token of {name} no longer works." if had_token else f"{name} has no token.")
+
+
+@app.command()
+def forget(name: Name, yes: Yes = False) -> None:
+    """Take an assistant off the list, with its token and grant. Its memories stay."""
+    with opened() as memories:
+        assistants = Assistants(memories)
+        if assistants.get(name).grant != Grant():
+            confirm(f"If {name} is still connected, it will then see everything. Forget it?", yes)
+        assistants.forget(name)
+    say(f"{name} is forgotten. To disconnect a client, use `hitherto connect CLIENT --remove`.")
+
+
+def _row(assistant: Assistant) -> list[str]:
+    seen = format_day(assistant.last_seen) if assistant.last_seen else "never"
+    return [assistant.name, seen, "yes" if assistant.has_token else "no", describe(assistant.grant)]
