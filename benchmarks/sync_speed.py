@@ -45,8 +45,8 @@ def sentences(count: int) -> list[str]:
 def write(memories: Memories, texts: list[str]) -> None:
     draft = Draft(memories.log, PERSON)
     for text in texts:
-        found = analyse(text)
-        draft.add(Memory(new_id(), text, now(), now(), entities=found.entities, kinds=found.kinds))
+        found, said = analyse(text), now()
+        draft.add(Memory(new_id(), text, said, said, entities=found.entities, kinds=found.kinds))
     draft.commit()
 
 

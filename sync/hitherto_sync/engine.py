@@ -3,10 +3,12 @@
 Nothing is deleted from the folder until a file that holds all of its changes has been written and read back.
 """
 
+import gc
 import math
 import random
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -60,8 +62,13 @@ class Round:
         self._reporting(self._exchange)
 
     def look(self) -> None:
-        """Only find out whether the folder is there and our key still counts."""
-        self._reporting(self._survey)
+        """Only find out whether the folder is there, our key still counts and packs are waiting."""
+        self._reporting(self._count_unread)
+
+    def _count_unread(self) -> None:
+        listing, _ = self._survey()
+        seen = {pack.name for pack in self._state.packs()} | self._report.faults.keys()
+        self._report = replace(self._report, unread=len(listing.packs.keys() - seen))
 
     def _reporting(self, work: Callable[[], object]) -> None:
         try:
@@ -86,18 +93,16 @@ class Round:
         self._state.note_erasures(self._now)
         self._publish()
         self._replace([pack for pack in self._present() if self._must_rewrite(pack)])
-        for name in self._obsolete:
-            self._folder.delete(name)
-        self._folder.sweep(listing)
         self._replace(worth_merging(self._present(), self._memories.log.last_seq(), self._manner.reluctance))
+        self._delete_replaced()
+        self._folder.sweep(listing)
 
     def _survey(self) -> tuple[Listing, list[KeyFile]]:
         listing = self._folder.listing()
         self._report = replace(self._report, trouble="", moved=listing.moved)
         keyring = self._member.keyring
         key_files = self._reader.key_files(listing)
-        if self._reader.faults.get(self._own_key_name()) is Fault.NOT_DOWNLOADED:
-            del self._reader.faults[self._own_key_name()]
+        self._await_key_files()
         earlier_ids = {crypto.key_id(key) for key in keyring.earlier}
         for name, file in key_files.items():
             successor = self._member.successor
@@ -110,19 +115,34 @@ class Round:
                 self._reader.faults[name] = Fault.UNKNOWN_KEY
         return listing, list(key_files.values())
 
+    def _await_key_files(self) -> None:
+        """One that is still in the cloud may retire our key, so nothing is sent or obeyed meanwhile."""
+        own = crypto.digest(self._member.keyring.file.data)
+        for name in self._reader.not_downloaded():
+            if own not in name:
+                self._folder.download((name,))
+                raise FolderError(
+                    f"The key file {name} is still in the cloud.", "Set the folder to stay on this device."
+                )
+            del self._reader.faults[name]
+
     def _receive(self, listing: Listing) -> None:
         known = {pack.name: pack for pack in self._state.packs()}
         intact = {name for name, pack in known.items() if self._is_intact(pack, listing.packs.get(name))}
         new = [entry for name, entry in sorted(listing.packs.items()) if name not in intact]
         done, total = 0, sum(entry.size for entry in new)
         deadline = time.monotonic() + self._manner.reading_seconds
+        unread = 0
         for entry in new:
             if time.monotonic() > deadline:
-                break
+                unread += 1
+                continue
             self._progress(done, total)
-            if self._reader.read(entry, packs.MAX_FILE_BYTES, partial(self._take_in, entry)):
-                known.pop(entry.name, None)
+            with _collector_paused():
+                if self._reader.read(entry, packs.MAX_FILE_BYTES, partial(self._take_in, entry)):
+                    known.pop(entry.name, None)
             done += entry.size
+        self._report = replace(self._report, unread=unread)
         if new:
             self._progress(total, total)
         for name, pack in known.items():
@@ -150,10 +170,7 @@ class Round:
         contents = packs.unseal(keyring.keys, data)
         current = contents.key_id == keyring.file.key_id
         if current or self._manner.accept_earlier:
-            try:
-                self.received += self._memories.log.receive(contents.changes)
-            except InvalidInputError as error:
-                raise BadFileError(Fault.DAMAGED) from error
+            self._apply(contents.changes)
         if current:
             self._record(entry, data, contents.changes, contents.json_bytes)
         elif self._state.has_all([change["id"] for change in contents.changes]):
@@ -163,12 +180,20 @@ class Round:
             raise BadFileError(Fault.EARLIER_KEY)
         return current
 
-    def _own_key_name(self) -> str:
-        return crypto.digest(self._member.keyring.file.data) + KEY
+    def _apply(self, changes: list[Change]) -> None:
+        log = self._memories.log
+        before = log.last_seq()
+        try:
+            self.received += log.receive(changes)
+        except InvalidInputError as error:
+            # One malformed change must not hold back the thousands that share its pack.
+            log.receive(filter(_is_well_formed, changes))
+            self.received += log.last_seq() - before
+            raise BadFileError(Fault.DAMAGED) from error
 
     def _publish_key(self, listing: Listing, key_files: list[KeyFile]) -> None:
         own = self._member.keyring.file
-        name = self._own_key_name()
+        name = crypto.digest(own.data) + KEY
         evicted = name in listing.keys and listing.keys[name].placeholder
         since = self._report.key_missing_since
         if evicted or own in key_files:
@@ -196,9 +221,14 @@ class Round:
             return
         seqs = self._state.held_by(old)
         self._write(self._state.changes(seqs), len(seqs))
-        for pack in old:
-            self._folder.delete(pack.name)
-        self._state.forget(old)
+        self._state.mark_replaced(old)
+
+    def _delete_replaced(self) -> None:
+        """Apart from writing, so that a file that resists deletion is not replaced again in every round."""
+        replaced = [pack for pack in self._state.packs() if pack.replaced]
+        self._folder.delete(*self._obsolete, *(pack.name for pack in replaced))
+        if replaced:
+            self._state.forget(replaced)
 
     def _write(self, changes: Iterable[Change], total: int) -> None:
         done = 0
@@ -216,7 +246,7 @@ class Round:
         self._report = replace(self._report, last_exchange=self._now)
 
     def _present(self) -> list[Pack]:
-        return [pack for pack in self._state.packs() if pack.missing_since is None]
+        return [pack for pack in self._state.packs() if pack.missing_since is None and not pack.replaced]
 
     def _must_rewrite(self, pack: Pack) -> bool:
         if pack.erased_since is None:
@@ -228,3 +258,25 @@ class Round:
             return True
         # A clock that was set back must not make the wait endless.
         return since is not None and abs(self._now - since) >= seconds * self._manner.reluctance
+
+
+def _is_well_formed(change: Change) -> bool:
+    from hitherto.store.change_schema import checked_change
+
+    try:
+        checked_change(change)
+    except InvalidInputError:
+        return False
+    return True
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A pack becomes a great many objects without cycles, and searching them for cycles slows a join."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -7,7 +7,7 @@ import stat
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
@@ -104,10 +104,12 @@ class Folder:
         self._flush_names()
         return Entry(name, written.st_size, written.st_mtime_ns)
 
-    def delete(self, name: str) -> None:
-        with self._explained("written"):
-            (self.path / name).unlink(missing_ok=True)
-            (self.path / f".{name}.icloud").unlink(missing_ok=True)
+    def delete(self, *names: str) -> None:
+        """Each is tried, even if another fails."""
+        with self._explained("cleaned up"), ExitStack() as deletions:
+            for name in names:
+                deletions.callback((self.path / name).unlink, missing_ok=True)
+                deletions.callback((self.path / f".{name}.icloud").unlink, missing_ok=True)
 
     def publish(self, data: bytes, suffix: str) -> Entry:
         return self.write(crypto.digest(data) + suffix, data)

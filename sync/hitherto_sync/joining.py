@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
+from hitherto.recovery_codes import parse_code
 from hitherto_sync.errors import Fault, FolderError, PassphraseError, SyncError
 from hitherto_sync.folder import Folder
 from hitherto_sync.keys import KeyFile, Keyring
-from hitherto_sync.passphrase import parse_code
 from hitherto_sync.reader import Reader
 from hitherto_sync.status import EXPLANATIONS
 
@@ -59,6 +59,18 @@ def _make(path: Path) -> None:
             f"The folder {path} cannot be created: {error.strerror}.",
             f"Check that {path.parent} exists and that you may write to it.",
         ) from error
+
+
+def check_destination(folder: Folder, keyring: Keyring) -> bool:
+    """Whether this device is the first to move there."""
+    listing = folder.listing()
+    files = Reader(folder).key_files(listing).values()
+    if files and not any(map(keyring.is_related_to, files)):
+        raise SyncError(
+            f"{folder.path} holds sync files under another key.",
+            "Choose an empty folder, or leave sync and join that one.",
+        )
+    return listing.moved or not (listing.keys or listing.packs)
 
 
 def open_key(folder: Folder, secret: str, remembered: KeyFile | None = None) -> Keyring:

@@ -83,9 +83,10 @@ class SyncLoop:
                             lead.acquire(blocking=False)
                     if lead.is_locked:
                         self._work(woken)
-                except Exception:
+                except Exception as error:
                     # Nobody would notice that this thread had died, and sync would stop for good.
-                    _log.exception("Sync failed and will be tried again")
+                    unforeseen = not isinstance(error, HithertoError)
+                    _log.warning("Sync will try again: %s", error, exc_info=unforeseen)
                     self._stopping.wait(10 * TICK_SECONDS)
                 woken = self._wake.wait(TICK_SECONDS)
                 self._wake.clear()

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from hitherto.memories import Memories
+from hitherto.store import snapshots
 from hitherto.store.scrub import note_scrub_due, scrub_if_due
 from hitherto_sync.errors import BusyError, SyncError
 from hitherto_sync.folder import Folder
@@ -59,6 +60,7 @@ class Membership:
             "key_published": self.key_published,
         }
         memories.settings.set_local(_SETTING, saved)
+        snapshots.copy_settings(memories.log.db)
         return self
 
     @staticmethod
@@ -67,6 +69,7 @@ class Membership:
         with memories.log.db.writing():
             memories.settings.set_local(_SETTING, None)
             note_scrub_due(memories.log.db)
+        snapshots.copy_settings(memories.log.db)
         scrub_if_due(memories.log.db)
 
 

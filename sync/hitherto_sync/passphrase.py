@@ -1,19 +1,15 @@
-"""What a person types: passphrases and recovery codes."""
+"""Passphrases: how they are read, and whether they are strong enough."""
 
-import base64
-import binascii
 import unicodedata
 from dataclasses import dataclass
 
 from hitherto_sync.errors import PassphraseError
 
-CODE_BYTES = 20
 MAX_LENGTH = 1024
 
 _LOWEST_SCORE = 3
 _RATED_LENGTH = 72  # The estimator refuses more, as its time grows fast.
 _ADVICE = "Use four or more unrelated words."
-_MISREAD = str.maketrans("018", "OIB")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,18 +49,3 @@ def require_strong(passphrase: str) -> None:
         raise PassphraseError(
             "Whoever gets a copy of the folder could guess that passphrase.", strength.advice
         )
-
-
-def format_code(code: bytes) -> str:
-    letters = base64.b32encode(code).decode()
-    return "-".join(letters[start : start + 4] for start in range(0, len(letters), 4))
-
-
-def parse_code(typed: str) -> bytes | None:
-    """Case, spaces and dashes do not matter, and 0, 1 and 8 are read as O, I and B."""
-    letters = "".join(filter(str.isalnum, normalised(typed))).upper().translate(_MISREAD)
-    try:
-        code = base64.b32decode(letters)
-    except (binascii.Error, ValueError):
-        return None
-    return code if len(code) == CODE_BYTES else None

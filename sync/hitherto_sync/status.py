@@ -75,6 +75,7 @@ class Report:
 
     trouble: str = ""
     moved: bool = False
+    unread: int = 0
     faults: dict[str, Fault] = field(default_factory=dict)
     last_exchange: float | None = None
     key_missing_since: float | None = None
@@ -129,6 +130,8 @@ def _headline(member: Membership, report: Report, unsent: int) -> tuple[SyncStat
         return SyncState.MOVED, "Another device moved sync to a new folder. Choose that folder here too."
     if unsent:
         return SyncState.OK, f"{counted(unsent, 'change')} to send."
+    if report.unread:
+        return SyncState.OK, f"{counted(report.unread, 'file')} to read."
     if report.faults:
         return SyncState.OK, f"In step with the folder, but for {counted(len(report.faults), 'file')}."
     return SyncState.OK, "In step with the folder."

@@ -1,6 +1,8 @@
 """`Sync`: the one door to sync for the window and the commands."""
 
 import math
+import threading
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,18 +10,19 @@ from pathlib import Path
 from hitherto.errors import HithertoError
 from hitherto.memories import Memories
 from hitherto.model import Progress, no_progress
+from hitherto.recovery_codes import CODE_BYTES, format_code, parse_code
 from hitherto_sync import crypto, keys
 from hitherto_sync.engine import Manner, Round
 from hitherto_sync.errors import BusyError, Fault, FolderError, PassphraseError, SyncError
 from hitherto_sync.folder import KEY, MOVED_NOTE, Folder
-from hitherto_sync.joining import choose_folder, open_key
+from hitherto_sync.joining import check_destination, choose_folder, open_key
 from hitherto_sync.membership import Membership, exclusive
-from hitherto_sync.passphrase import CODE_BYTES, format_code, parse_code, require_strong
-from hitherto_sync.reader import Reader
+from hitherto_sync.passphrase import require_strong
 from hitherto_sync.status import Report, SyncState, SyncStatus, announce_device, read_status
 
 _WAIT_SECONDS = 120
 _FLUSH_WAIT_SECONDS = 5
+_STALLED_SECONDS = 15
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +47,13 @@ class Sync:
     def require_enabled(self) -> None:
         Membership.require(self._memories)
 
+    def require_disabled(self) -> None:
+        if member := Membership.load(self._memories):
+            raise SyncError(
+                f"This device already syncs through {member.folder.path}.",
+                "Run `hitherto sync move FOLDER` to change the folder, or `hitherto sync leave` first.",
+            )
+
     def status(self, look: bool = False) -> SyncStatus:
         """As of the last round. With `look`, first check on the folder and the key."""
         if look and self.enabled:
@@ -54,7 +64,7 @@ class Sync:
     def init(self, folder: str | Path, passphrase: str, progress: Progress = no_progress) -> str:
         """Start sync in a folder that has none. Returns the recovery code, which is stored nowhere."""
         with exclusive(self._memories, _WAIT_SECONDS):
-            self._refuse_if_member()
+            self.require_disabled()
             require_strong(passphrase)
             chosen = choose_folder(folder, self._memories.home, create=True)
             listing = chosen.listing()
@@ -72,7 +82,7 @@ class Sync:
             chosen = choose_folder(folder, self._memories.home, create=False)
             member = Membership.load(self._memories)
             if member and member.folder.path != chosen.path:
-                self._refuse_if_member()
+                self.require_disabled()
             return self._enter(chosen, passphrase, member, progress)
 
     def unlock(self, passphrase: str, progress: Progress = no_progress) -> Exchange:
@@ -102,8 +112,12 @@ class Sync:
         status = self.status()
         if not (status.unsent or status.erase_incomplete):
             return status
-        with suppress(HithertoError), exclusive(self._memories, _FLUSH_WAIT_SECONDS):
-            Round(self._memories, Manner(reading_seconds=reading_seconds)).run()
+
+        def send(progress: Progress) -> None:
+            with suppress(HithertoError), exclusive(self._memories, _FLUSH_WAIT_SECONDS):
+                Round(self._memories, Manner(reading_seconds=reading_seconds), progress).run()
+
+        _run_until_stalled(send)
         return self.status()
 
     def change_passphrase(self, passphrase: str, progress: Progress = no_progress) -> str:
@@ -134,25 +148,21 @@ class Sync:
         with exclusive(self._memories, _WAIT_SECONDS):
             member = Membership.require(self._memories)
             chosen = choose_folder(folder, self._memories.home, create=True)
-            leading = self._check_destination(chosen, member)
+            leading = check_destination(chosen, member.keyring)
             left_behind: list[str] | None = None
-            if chosen.path != member.folder.path:
-                with suppress(FolderError):
-                    status = self._round(progress).status
-                    member = Membership.require(self._memories)
-                    if leading and member.successor:
-                        raise SyncError(status.summary, "Sync can be moved after that.")
-                    # Otherwise the two may be views of one cloud folder, where deleting would empty both.
-                    if leading or status.state is SyncState.MOVED:
-                        _require_all_read(status)
-                        left_behind = [pack.name for pack in self._memories.sync_state.packs()]
+            with suppress(FolderError):  # The old folder may be gone for good.
+                left_behind = self._finish_old_folder(leading, progress)
+            member = Membership.require(self._memories)
             chosen.delete(MOVED_NOTE)
             self._adopt(replace(member, folder=chosen, key_published=False))
             result = self._round(progress)
-            if left_behind is not None and result.status.state is SyncState.OK:
+            if (
+                left_behind is not None
+                and chosen.path != member.folder.path
+                and result.status.state is SyncState.OK
+            ):
                 member.folder.leave_moved_note()
-                for name in left_behind:
-                    member.folder.delete(name)
+                member.folder.delete(*left_behind)
             return result
 
     def leave(self) -> SyncStatus:
@@ -164,6 +174,21 @@ class Sync:
             Membership.drop(self._memories)
             self._forget_folder()
         return status
+
+    def _finish_old_folder(self, leading: bool, progress: Progress) -> list[str] | None:
+        """Before a move, read it for the last time. Returns its packs if it is given up."""
+        status = self._round(progress).status
+        if leading and status.state is SyncState.MOVED:
+            raise SyncError(
+                "Another device has moved sync, and that folder does not hold it.",
+                f"Check the path, or wait for the files. To stay instead, delete {MOVED_NOTE}.",
+            )
+        if leading and status.state is SyncState.NEEDS_PASSPHRASE:
+            raise SyncError(status.summary, "Sync can be moved after that.")
+        if not leading and status.state is not SyncState.MOVED:
+            return None  # The two may be views of one cloud folder, where deleting would empty both.
+        _require_all_read(status)
+        return [pack.name for pack in self._memories.sync_state.packs()]
 
     def _round(self, progress: Progress, accept_earlier: bool = False) -> Exchange:
         round_ = Round(
@@ -204,27 +229,19 @@ class Sync:
         self._memories.sync_state.clear()
         Report().save(self._memories)
 
-    def _refuse_if_member(self) -> None:
-        if member := Membership.load(self._memories):
-            raise SyncError(
-                f"This device already syncs through {member.folder.path}.",
-                "Run `hitherto sync move FOLDER` to change the folder, or `hitherto sync leave` first.",
-            )
-
-    @staticmethod
-    def _check_destination(folder: Folder, member: Membership) -> bool:
-        """Whether this device is the first to move there."""
-        listing = folder.listing()
-        files = Reader(folder).key_files(listing).values()
-        if files and not any(map(member.keyring.is_related_to, files)):
-            raise SyncError(
-                f"{folder.path} holds sync files under another key.",
-                "Choose an empty folder, or leave sync and join that one.",
-            )
-        return listing.moved or not (listing.keys or listing.packs)
-
 
 def _require_all_read(status: SyncStatus) -> None:
     for problem in status.problems:
         if problem.fault in (Fault.NOT_DOWNLOADED, Fault.UNREADABLE, Fault.NEWER_FORMAT):
             raise SyncError(problem.message, "Then try again, so that nothing in it is left behind.")
+
+
+def _run_until_stalled(work: Callable[[Progress], None]) -> None:
+    """A dead network disk must not hang every command that writes a memory."""
+    moved_on = threading.Event()
+    thread = threading.Thread(target=work, args=(lambda done, total: moved_on.set(),), daemon=True)
+    thread.start()
+    thread.join(_STALLED_SECONDS)
+    while thread.is_alive() and moved_on.is_set():
+        moved_on.clear()
+        thread.join(_STALLED_SECONDS)

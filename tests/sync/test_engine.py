@@ -1,17 +1,19 @@
 import os
 import shutil
+import threading
 from collections import Counter
 from dataclasses import replace
 from datetime import UTC, datetime
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
 from benchmarks.sync_simulation import simulate
 from hitherto_sync import Fault, FolderError, SyncState, compaction, crypto, packs
-from hitherto_sync.folder import is_placeholder
+from hitherto_sync.folder import Folder, Listing, is_placeholder
 from hitherto_sync.membership import Membership
-from tests.sync.devices import PASSPHRASE, bytes_under, decrypted, snapshot
+from tests.sync.devices import ANOTHER, PASSPHRASE, bytes_under, decrypted, snapshot
 
 
 def publish(laptop, folder, text):
@@ -201,3 +203,56 @@ def test_a_clock_years_ahead_is_a_warning_and_loses_nothing(pair, monkeypatch):
     (warning,) = two.sync.exchange().status.warnings
     assert "2099" in warning
     assert two.texts() == ["I keep bees"]
+
+
+def test_a_malformed_change_does_not_hold_back_its_neighbours(pair, folder):
+    one, two = pair
+    one.write("I keep bees")
+    *_, (_, good) = one.memories.log.read()
+    ((_, lines),) = packs.batches([{**good, "id": "bad", "rank": 9}, good])
+    (folder / "mixed.hpack").write_bytes(packs.seal(one.keys()[0], lines))
+    two.sync.exchange()
+    assert (two.texts(), two.faults()) == (["I keep bees"], [Fault.DAMAGED])
+
+
+def test_a_file_that_resists_deletion_is_replaced_only_once(pair, folder, monkeypatch):
+    one, _ = pair
+    memory_id, stuck = publish(one, folder, "My locker code is zebra-42")
+    unlink = Path.unlink
+
+    def refuse(path, missing_ok=False):
+        if path == stuck:
+            raise PermissionError(13, "In use")
+        unlink(path, missing_ok)
+
+    one.memories.erase(memory_id)
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "unlink", refuse)
+        assert "In use" in one.sync.flush().summary
+        before = snapshot(folder)
+        assert one.sync.flush().erase_incomplete
+        assert snapshot(folder) == before
+    assert not one.sync.flush().erase_incomplete
+    assert not stuck.exists()
+
+
+def test_nothing_is_sent_while_a_new_key_file_is_in_the_cloud(pair, folder):
+    one, two = pair
+    one.sync.change_passphrase(ANOTHER)
+    (key_file,) = folder.glob("*.hkey")
+    key_file.rename(folder / f".{key_file.name}.icloud")
+    two.write("I keep bees")
+    status = two.sync.flush()
+    assert (status.state, status.unsent) == (SyncState.WAITING, 1)
+    assert not one.sync.exchange().status.problems
+
+
+def test_a_folder_that_hangs_does_not_hang_a_command(pair, monkeypatch):
+    one, released = pair[0], threading.Event()
+    one.write("I keep bees")
+    with monkeypatch.context() as patch:
+        patch.setattr("hitherto_sync.sync._STALLED_SECONDS", 0.1)
+        patch.setattr(Folder, "listing", lambda folder: released.wait(60) and Listing())
+        assert one.sync.flush().unsent == 1
+        released.set()
+    assert one.sync.exchange().status.unsent == 0

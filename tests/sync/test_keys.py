@@ -2,10 +2,11 @@ import unicodedata
 
 import pytest
 
+from hitherto.recovery_codes import format_code, parse_code
 from hitherto_sync import PassphraseError, keys, passphrase_strength
 from hitherto_sync.errors import BadFileError, Fault
 from hitherto_sync.keys import KeyFile, Keyring
-from hitherto_sync.passphrase import format_code, parse_code, require_strong
+from hitherto_sync.passphrase import require_strong
 
 CODE = bytes(range(20))
 

@@ -151,6 +151,9 @@ def test_moving_empties_the_old_folder_and_tells_the_others(pair, laptop, folder
     assert not list(folder.glob("*.hpack"))
     with pytest.raises(SyncError, match="moved away"):
         laptop().sync.join(folder, PASSPHRASE)
+    for wrong in (folder, tmp_path / "mistyped"):
+        with pytest.raises(SyncError, match="does not hold it"):
+            two.sync.move(wrong)
     two.sync.move(new)
     one.sync.exchange()
     assert one.texts() == two.texts() == ["I keep bees", "I row"]
@@ -183,3 +186,12 @@ def test_leaving_sends_the_rest_and_keeps_the_memories_but_not_the_key(pair):
     assert one.texts() == two.texts() == ["I keep bees"]
     assert one.sync.status().state is SyncState.OFF
     assert key.hex().encode() not in bytes_under(one.memories.home)
+
+
+def test_status_does_not_claim_to_be_in_step_while_packs_wait(pair):
+    one, two = pair
+    one.write("I keep bees")
+    assert one.sync.status().summary == "1 change to send."
+    one.sync.flush()
+    assert two.sync.status(look=True).summary == "1 file to read."
+    assert two.sync.exchange().status.summary == "In step with the folder."

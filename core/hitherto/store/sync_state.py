@@ -1,7 +1,7 @@
 """Which pack in the sync folder holds which change. Losing this costs only a second reading of the folder."""
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, fields
 
 from hitherto.store.changes import Change, holds_content
 from hitherto.store.database import Database
@@ -30,6 +30,7 @@ class Pack:
     missing_since: float | None = None
     erased_since: float | None = None  # Since when it is known to hold something erased.
     erased_here: bool = False
+    replaced: bool = False  # Its changes are written anew, and only its deletion is left to do.
 
 
 class SyncState:
@@ -46,7 +47,7 @@ class SyncState:
         with self._db.writing():
             self.forget([pack])
             n = self._db.value(
-                "INSERT INTO sync_packs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING n", astuple(pack)
+                f"INSERT INTO sync_packs VALUES (NULL{', ?' * len(fields(pack))}) RETURNING n", astuple(pack)
             )
             for with_content, some in ids.items():
                 self._db.run(
@@ -62,6 +63,10 @@ class SyncState:
             "UPDATE sync_packs SET size = ?, modified_ns = ?, missing_since = ? WHERE name = ?",
             (pack.size, pack.modified_ns, pack.missing_since, pack.name),
         )
+
+    def mark_replaced(self, packs: Collection[Pack]) -> None:
+        names = to_json([pack.name for pack in packs])
+        self._db.run(f"UPDATE sync_packs SET replaced = 1 WHERE name IN {EACH}", (names,))
 
     def forget(self, packs: Collection[Pack]) -> None:
         """What only these packs held counts as unpublished again."""

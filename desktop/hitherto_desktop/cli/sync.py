@@ -41,6 +41,7 @@ _TELL_THE_OTHERS = "On each other device, run `hitherto sync passphrase` and ent
 def init(folder: Folder, as_json: AsJson = False) -> None:
     """Start sync on the first device. Prints a recovery code."""
     with _opened() as (sync, progress):
+        sync.require_disabled()
         code = sync.init(folder, _new_passphrase(), progress)
         _show_code(code, sync.status(), "On each other device, run `hitherto sync join FOLDER`.", as_json)
 
