@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -9,6 +10,8 @@ from hitherto import Memories
 from hitherto.home import cache_folder
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+os.environ["PYTHON_KEYRING_BACKEND"] = "tests.vault.file_keyring.FileKeyring"  # Never the real keychain.
+os.environ["PYTHONPATH"] = str(Path(__file__).parent.parent)
 # Tests move the home folders; the downloaded model stays where it is.
 os.environ["HITHERTO_CACHE"] = str(cache_folder())
 

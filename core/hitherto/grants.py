@@ -5,6 +5,7 @@ from typing import Any
 
 from hitherto.limits import checked_label, checked_space
 from hitherto.model import Grant
+from hitherto.store import snapshots
 from hitherto.store.database import Database
 from hitherto.store.settings import Settings
 
@@ -31,6 +32,7 @@ class Grants:
             kept = {name: g for name, g in self.all().items() if name.casefold() != client.casefold()}
             grants = kept if grant is None else kept | {client: grant}
             self._settings.set_local(_KEY, {name: _to_json(each) for name, each in grants.items()})
+        snapshots.copy_settings(self._db)  # Restoring one must never widen a grant.
 
     def rename_category(self, old: str, new: str) -> None:
         for client, grant in self.all().items():

@@ -35,7 +35,7 @@ from hitherto.model import (
 )
 from hitherto.read import history
 from hitherto.read.activity import Event, activity, event_of
-from hitherto.store import refusals
+from hitherto.store import refusals, snapshots
 from hitherto.store.scrub import scrub_if_due, wipe
 from hitherto.store.sync_state import SyncState
 from hitherto.write import erasure, undo
@@ -443,6 +443,8 @@ class Memories:
         refusals.drop_old(self.parts.db)
         self.reads.drop_old()
         scrub_if_due(self.parts.db)
+        snapshots.take_if_due(self.parts.db)
+        snapshots.copy_settings(self.parts.db)
 
     def _pipeline(self) -> Pipeline:
         self.parts.models_used_at = time.monotonic()

@@ -1,6 +1,7 @@
 """Moments as the store keeps them: ISO text in changes, microseconds in tables."""
 
 from datetime import UTC, date, datetime, time, timedelta
+from functools import lru_cache
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 TICK = timedelta(microseconds=1)
@@ -22,6 +23,7 @@ def to_iso(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat()
 
 
+@lru_cache(maxsize=8)  # Most memories became true when they were said.
 def iso_to_micros(text: str) -> int:
     return to_micros(datetime.fromisoformat(text))
 

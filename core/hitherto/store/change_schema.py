@@ -1,11 +1,12 @@
 """Checks changes that come from outside, so that nothing in the log can fail to fold."""
 
-import json
 import re
 from collections.abc import Mapping
 from datetime import datetime
+from functools import lru_cache
 from typing import Annotated, Any, Literal, NotRequired, cast
 
+import orjson
 from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
@@ -17,6 +18,7 @@ _MAX_BODY = 1_000_000
 _ID = "[0-9a-f]{16}"
 
 
+@lru_cache(maxsize=8)
 def _aware(text: str) -> str:
     checked_time(datetime.fromisoformat(text))
     return text
@@ -90,9 +92,9 @@ class _Setting(TypedDict):
     value: Any
 
 
-_ENVELOPE = TypeAdapter(_Envelope)
-_KINDS: dict[str, tuple[re.Pattern[str], TypeAdapter[Any]]] = {
-    kind: (re.compile(target), TypeAdapter(body))
+_ENVELOPE = TypeAdapter(_Envelope).validator
+_KINDS = {
+    kind: (re.compile(target), TypeAdapter(body).validator)
     for kind, target, body in [
         ("add", _ID, _Add),
         ("edit", _ID, _Edit),
@@ -111,7 +113,7 @@ def checked_change(raw: Mapping[str, Any]) -> Change:
     try:
         change = cast(Change, _ENVELOPE.validate_python(raw, strict=True))
         kind, body = change["kind"], change["body"]
-        if len(json.dumps(body, ensure_ascii=False, allow_nan=False).encode()) > _MAX_BODY:
+        if len(orjson.dumps(body)) > _MAX_BODY:
             raise ValueError("it is too large")
         if kind in _KINDS:
             target, schema = _KINDS[kind]

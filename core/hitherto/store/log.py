@@ -18,6 +18,7 @@ from hitherto.times import from_micros, now, to_micros
 # A stamp further ahead than this comes from a wrong clock, and must not drag ours along.
 _CLOCK_TOLERANCE = 24 * 3600 * 1_000_000
 _BATCH = 2_000
+_RECEIVED_AT_ONCE = 12_000  # Each commit rewrites most pages of the indexes on random ids.
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +73,7 @@ class ChangeLog:
 
         received = 0
         checked = map(checked_change, changes)
-        while batch := list(islice(checked, _BATCH)):
+        while batch := list(islice(checked, _RECEIVED_AT_ONCE)):
             with self.db.writing():
                 before = self.last_seq()
                 new = self._apply(batch, local=False)

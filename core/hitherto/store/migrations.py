@@ -97,7 +97,7 @@ _SYNC = """
 CREATE TABLE sync_packs (
     n INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, size INTEGER NOT NULL, modified_ns INTEGER NOT NULL,
     digest TEXT NOT NULL, json_bytes INTEGER NOT NULL, changes INTEGER NOT NULL,
-    missing_since REAL, erased_since REAL, erased_here INTEGER NOT NULL
+    missing_since REAL, erased_since REAL, erased_here INTEGER NOT NULL, replaced INTEGER NOT NULL
 );
 CREATE TABLE sync_holds (
     seq INTEGER NOT NULL, pack INTEGER NOT NULL, with_content INTEGER NOT NULL, PRIMARY KEY (pack, seq)

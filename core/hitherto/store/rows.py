@@ -1,9 +1,10 @@
 """Table rows as values, and values as bindings."""
 
-import json
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
+
+import orjson
 
 from hitherto.model import Memory, Source, Status
 from hitherto.store.changes import Change
@@ -19,7 +20,9 @@ MEMORY_COLUMNS = """m.id, m.text, m.written_at, m.valid_from, m.valid_to, m.even
     m.conversation, m.device, m.quote, m.times_said, m.last_said_at, m.replaced_by, m.merged_into, m.chain,
     m.stamp, m.undone"""
 
-to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=list).encode
+
+def to_json(value: Any) -> str:
+    return orjson.dumps(value, default=list).decode()
 
 
 def to_change(row: Row) -> Change:
@@ -32,7 +35,7 @@ def to_change(row: Row) -> Change:
         "action": row[5],
         "kind": row[6],
         "target": row[7],
-        "body": json.loads(row[8]),
+        "body": orjson.loads(row[8]),
     }
 
 

@@ -55,10 +55,8 @@ def count_missing(db: Database, most: int = -1) -> int:
 
 
 def missing(db: Database, limit: int) -> list[tuple[str, str]]:
-    """The (id, text) of memories that have no vector, newest first."""
-    return db.rows(
-        "SELECT id, text FROM unembedded JOIN memories USING (n) ORDER BY n DESC LIMIT ?", (limit,)
-    )
+    """The (id, text) of memories that have no vector, in order of arrival."""
+    return db.rows("SELECT id, text FROM unembedded JOIN memories USING (n) ORDER BY n LIMIT ?", (limit,))
 
 
 def save(db: Database, embedded: Sequence[tuple[str, str, Vector]]) -> None:

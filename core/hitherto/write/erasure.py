@@ -11,6 +11,7 @@ from hitherto.model import EVERYTHING, READABLE, Filter, Memory
 from hitherto.store import refusals
 from hitherto.store.changes import quote_target
 from hitherto.store.scrub import note_scrub_due, scrub_if_due
+from hitherto.store.snapshot_erasure import left_behind
 
 _OPENING = 6  # Words.
 
@@ -40,6 +41,9 @@ def erase(caller: Caller, ids: Collection[str]) -> list[Memory]:
         for sibling, quote in caller.reader.quotes().items():
             if shows_erased(quote):
                 draft.erase(quote_target(sibling))
+        for target, (_, words) in left_behind(db).items():
+            if shows_erased(words):
+                draft.erase(target)
         draft.commit()
         for refusal in refusals.recent(db):
             if shows_erased(refusal.text):
@@ -61,6 +65,11 @@ def erase_all(caller: Caller, space: str | None) -> list[Memory]:
     with db.writing():
         refusals.drop_all(db, space)
         note_scrub_due(db)
+        draft = caller.draft()
+        for target, (its_space, _) in left_behind(db).items():
+            if space in (None, its_space):
+                draft.erase(target)
+        draft.commit()
         doomed = erase(caller, [memory.id for memory in erase_all_preview(caller, space)])
     scrub_if_due(db)
     return doomed

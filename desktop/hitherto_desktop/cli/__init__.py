@@ -9,17 +9,23 @@ import typer
 
 from hitherto.errors import HithertoError
 from hitherto_desktop.cli import (
+    assistants,
     browse,
     categories,
+    connect,
     context,
     curate,
     demo,
+    doctor,
+    encryption,
+    hook,
     launch,
     llm,
     mcp,
     model,
     observe,
     remember,
+    snapshots,
     sync,
     transfer,
 )
@@ -55,6 +61,8 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "reset": sync.reset,
     "mcp": mcp.mcp,
     "context": context.context,
+    "doctor": doctor.doctor,
+    "connect": connect.connect,
     "config": model.config,
     "demo": demo.demo,
 }
@@ -62,6 +70,10 @@ _GROUPS = {
     "sync": sync.app,
     "categories": categories.app,
     "llm": llm.app,
+    "encryption": encryption.app,
+    "snapshot": snapshots.app,
+    "assistants": assistants.app,
+    "hook": hook.app,
     "model": model.app,
 }
 

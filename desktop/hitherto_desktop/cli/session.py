@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from hitherto import Memories
-from hitherto.errors import InvalidInputError
+from hitherto.errors import InvalidInputError, StoreError
 from hitherto_desktop.cli.output import progress_bar, warn
 
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="Ids, or their first characters.")]
@@ -26,6 +26,9 @@ def opened(home: Path | None = None) -> Iterator[Memories]:
         before = memories.log.last_seq()
         try:
             yield memories
+            if memories.log.last_seq() != before:
+                with suppress(StoreError):  # The command itself has succeeded.
+                    memories.do_chores()
         finally:
             if memories.log.last_seq() != before:
                 from hitherto_sync import Sync

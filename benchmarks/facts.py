@@ -1,0 +1,41 @@
+"""Varied, realistic statements in any number, for filling a store, and others to write and ask."""
+
+import json
+import random
+import re
+from pathlib import Path
+from typing import Any
+
+DATA = Path(__file__).parent.parent / "core" / "training" / "data"
+_SYLLABLES = ["ka", "lo", "mi", "ren", "tav", "dor", "sel", "vi", "nu", "bry", "an", "esh", "pol", "ti"]
+_FRAMES = ['{who} said: "{text}"', "From {who}: {text}", "{text} (noted for {who})", "{who}'s update: {text}"]
+
+
+def rows(pattern: str) -> list[Any]:
+    lines = (line for path in sorted(DATA.glob(pattern)) for line in path.read_text("utf-8").splitlines())
+    return [json.loads(line) for line in lines]
+
+
+def stored_facts(count: int) -> list[str]:
+    """The training statements. Once they run out, they come again about other people, with other numbers."""
+    chance = random.Random(0)
+    texts = {t for row in rows("train/clusters*.jsonl") for key in ("fact", "both") for t in row[key]}
+    texts.update(statements("train"))
+    texts |= {row["text"] for row in rows("train/messages*.jsonl") if row["label"] == "keep"}
+    base = chance.sample(sorted(texts), len(texts))
+    facts = dict.fromkeys(base[:count])
+    while len(facts) < count:
+        text = re.sub(r"\d", lambda _: str(chance.randint(1, 9)), chance.choice(base))
+        who = "".join(chance.choices(_SYLLABLES, k=3)).title()
+        facts[chance.choice(_FRAMES).format(who=who, text=text)] = None
+    return list(facts)
+
+
+def statements(part: str) -> list[str]:
+    """What the lives of `train`, `dev` or `test` say, in order, without their chatter."""
+    lives = rows(f"{part}/lives*.jsonl")
+    return [step["text"] for life in lives for step in life["steps"] if step["expect"] != "skip"]
+
+
+def questions(part: str) -> list[str]:
+    return [question["q"] for life in rows(f"{part}/lives*.jsonl") for question in life["questions"]]
