@@ -43,7 +43,7 @@ def measure(sample: dict[str, Any], actions: Counter[Action], covered: dict[int,
             outcome = memories.remember(text, written_at=at)
             actions[outcome.action] += 1
             if outcome.memory:
-                # A fact answers for the wordings merged into it and those that it refines, not for what it ends.
+                # A fact answers for its wordings and what it refines, not for what it replaces.
                 absorbed = outcome.replaced if outcome.action is Action.REFINED else []
                 own = evidence_of.setdefault(outcome.memory.id, set())
                 own.update(evidence, *(evidence_of[old.id] for old in absorbed))

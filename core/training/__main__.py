@@ -46,7 +46,8 @@ def one_pass(chance: random.Random, chatter: Path | None, tokenizer_file: Path) 
         ([START, *tokens(with_kinds(earlier)), *tokens(with_kinds(later))], tuple(map(float, label)))
         for earlier, later, label in pairs
     ] + [
-        ([START, *tokens(revoiced(text, chance) if keep else retyped(text, chance))], (float(keep),)) for text, keep in singles
+        ([START, *tokens(revoiced(text, chance) if keep else retyped(text, chance))], (float(keep),))
+        for text, keep in singles
     ]
 
 

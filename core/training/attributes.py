@@ -3,7 +3,8 @@
 A sheet starts with `# name`, then optionally `many` (several values hold at once), `ordered` (stages only go
 forwards) and `~group` (sheets of one group affect each other). Its lines hold sentences separated by ` | `:
 
-    v: the values, {x} for the new and {o} for the old    w: the things it may be about, {w}, and {u} for another
+    v: the values, {x} for the new and {o} for the old
+    w: the things it may be about, {w}, and {u} for another
     s: states    c: changes    e: endings    l: what leaves the fact true
     g: one stage of a fact without values; the first two sentences say the same
 """

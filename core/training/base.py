@@ -26,3 +26,7 @@ def rows(pattern: str, folder: Path = DATA / "train") -> list[dict[str, Any]]:
         for line in path.read_text(encoding="utf-8").splitlines()
         if line.strip()
     ]
+
+
+def listed(words: str) -> list[str]:
+    return words.split()

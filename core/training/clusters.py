@@ -7,6 +7,9 @@ from training.base import rows
 from training.examples import BOTH, REFINES, REPLACES, SAME, Pair, rewording
 from training.voices import about, someone
 
+_CHANGES_PER_PASS = 3
+_OTHERS_PER_PASS = 4
+
 
 def cluster_pairs(chance: random.Random) -> Iterator[Pair]:
     for cluster in rows("clusters*.jsonl"):
@@ -15,9 +18,9 @@ def cluster_pairs(chance: random.Random) -> Iterator[Pair]:
         for detail in fuller:
             fact = chance.choice(facts)
             pairs.append(Pair(fact, detail, REFINES) if chance.random() < 0.6 else Pair(detail, fact, SAME))
-        for change in cluster["replaces"]:
+        for change in chance.sample(cluster["replaces"], min(len(cluster["replaces"]), _CHANGES_PER_PASS)):
             pairs.append(Pair(chance.choice(facts * 2 + fuller), change, REPLACES))
-        for other in cluster["both"]:
+        for other in chance.sample(cluster["both"], min(len(cluster["both"]), _OTHERS_PER_PASS)):
             fact = chance.choice(facts)
             pairs.append(Pair(fact, other, BOTH) if chance.random() < 0.8 else Pair(other, fact, BOTH))
         yield from pairs

@@ -45,7 +45,7 @@ def _write(half: _Half, example: Tensor, names: list[str], path: Path) -> None:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
         options.optimized_model_filepath = str(tidy)
         onnxruntime.InferenceSession(plain, options)
-        # Seven bits: with eight, sums overflow on processors without VNNI and verdicts would differ by machine.
+        # Seven bits: with eight, sums overflow on processors without VNNI.
         quantize_dynamic(
             tidy,
             path,

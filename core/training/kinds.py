@@ -11,16 +11,137 @@ from training.voices import made_up_name
 
 _NOT_USED = {"city", "country", "state or province", "language", "university", "dog breed", "sport", "diet"}
 _NOT_USED |= {"musical instrument", "cryptocurrency", "time zone"}
-_SERVER_SIDE = ["database", "data warehouse", "vector database", "search server", "cache", "programming language", "web framework", "frontend framework", "package manager", "build tool", "test framework", "linter", "ORM", "cloud provider", "hosting provider", "CDN", "CI service", "web server", "monitoring tool", "message queue", "job queue", "auth provider", "payment processor"]
+_SERVER_SIDE = [
+    "database",
+    "data warehouse",
+    "vector database",
+    "search server",
+    "cache",
+    "programming language",
+    "web framework",
+    "frontend framework",
+    "package manager",
+    "build tool",
+    "test framework",
+    "linter",
+    "ORM",
+    "cloud provider",
+    "hosting provider",
+    "CDN",
+    "CI service",
+    "web server",
+    "monitoring tool",
+    "message queue",
+    "job queue",
+    "auth provider",
+    "payment processor",
+]
 
-_USES = ["I use {x}", "I use {x}", "We use {x}", "I'm on {x}", "My {k} is {x}", "{x} is my {k}", "I use {x} as my {k}", "I'm a {x} user", "We're using {x}", "I rely on {x}", "Our {k} is {x}", "I'm using {x} at the moment", "My {k} of choice is {x}"]
-_MOVES = ["I migrated to {x}", "I switched to {x}", "I've moved to {x}", "We moved over to {x}", "I use {x} now", "I'm on {x} now", "My {k} is {x} now", "I went back to {x}", "I changed to {x}", "Switched to {x} last week", "I now use {x}", "We migrated everything to {x}", "I've gone over to {x}", "I use {x} these days", "I use {x} instead", "Back on {x}", "We've switched to {x}", "I made the jump to {x}", "I moved to {x}", "I'm using {x} again", "My new {k} is {x}", "After months of putting it off, User finished moving to {x} and says the change was well worth it."]
-_ENDS = ["I stopped using {o}", "I no longer use {o}", "I ditched {o} for {x}", "I switched from {o} to {x}", "I dropped {o}", "I don't use {o} anymore", "{x} has replaced {o} for me", "We moved off {o}", "I gave up on {o}", "I replaced {o} with {x}"]
-_LEAVES = ["I also use {x}", "I tried {x} once", "I'm thinking about switching to {x}", "I might move to {x}", "I used {x} years ago", "We're evaluating {x}", "My friend switched to {x}", "I don't like {x}", "I've never used {x}", "I'm learning about {x}", "I added {x} alongside {o}", "I stopped using {x}", "I decided against {x}", "I use {x} too", "{o} has been slow lately", "I used {x} at my last job", "I want to try {x}", "I'd like to get better at {o}", "I used to use {x}", "I no longer use {x}", "A client of mine uses {x}", "I wrote a blog post about {o}", "I didn't switch to {x} after all"]
+_USES = [
+    "I use {x}",
+    "I use {x}",
+    "We use {x}",
+    "I'm on {x}",
+    "My {k} is {x}",
+    "{x} is my {k}",
+    "I use {x} as my {k}",
+    "I'm a {x} user",
+    "We're using {x}",
+    "I rely on {x}",
+    "Our {k} is {x}",
+    "I'm using {x} at the moment",
+    "My {k} of choice is {x}",
+]
+_MOVES = [
+    "I migrated to {x}",
+    "I switched to {x}",
+    "I've moved to {x}",
+    "We moved over to {x}",
+    "I use {x} now",
+    "I'm on {x} now",
+    "My {k} is {x} now",
+    "I went back to {x}",
+    "I changed to {x}",
+    "Switched to {x} last week",
+    "I now use {x}",
+    "We migrated everything to {x}",
+    "I've gone over to {x}",
+    "I use {x} these days",
+    "I use {x} instead",
+    "Back on {x}",
+    "We've switched to {x}",
+    "I made the jump to {x}",
+    "I moved to {x}",
+    "I'm using {x} again",
+    "My new {k} is {x}",
+    "After months of putting it off, User finished moving to {x} and says the change was well worth it.",
+]
+_ENDS = [
+    "I stopped using {o}",
+    "I no longer use {o}",
+    "I ditched {o} for {x}",
+    "I switched from {o} to {x}",
+    "I dropped {o}",
+    "I don't use {o} anymore",
+    "{x} has replaced {o} for me",
+    "We moved off {o}",
+    "I gave up on {o}",
+    "I replaced {o} with {x}",
+]
+_LEAVES = [
+    "I also use {x}",
+    "I tried {x} once",
+    "I'm thinking about switching to {x}",
+    "I might move to {x}",
+    "I used {x} years ago",
+    "We're evaluating {x}",
+    "My friend switched to {x}",
+    "I don't like {x}",
+    "I've never used {x}",
+    "I'm learning about {x}",
+    "I added {x} alongside {o}",
+    "I stopped using {x}",
+    "I decided against {x}",
+    "I use {x} too",
+    "{o} has been slow lately",
+    "I used {x} at my last job",
+    "I want to try {x}",
+    "I'd like to get better at {o}",
+    "I used to use {x}",
+    "I no longer use {x}",
+    "A client of mine uses {x}",
+    "I wrote a blog post about {o}",
+    "I didn't switch to {x} after all",
+]
 _DETAILS = ["I use {o} every day for work", "I've used {o} since 2019", "I use {o} with the default settings"]
-_PURPOSES = ["at work", "at home", "for personal projects", "for client work", "on my laptop", "on my phone", "for school", "when travelling"]
-_SYSTEM_USES = ["{s} uses {x}", "{s} runs on {x}", "{s} is built on {x}", "{s} is on {x}", "We use {x} for {s}", "The {k} for {s} is {x}"]
-_SYSTEM_MOVES = ["{s} now uses {x}", "{s} moved to {x}", "We migrated {s} to {x}", "{s} is on {x} now", "{s} switched to {x}", "We finished moving {s} over to {x}", "{s} has been ported to {x}", "The {k} for {s} is now {x}"]
+_PURPOSES = [
+    "at work",
+    "at home",
+    "for personal projects",
+    "for client work",
+    "on my laptop",
+    "on my phone",
+    "for school",
+    "when travelling",
+]
+_SYSTEM_USES = [
+    "{s} uses {x}",
+    "{s} runs on {x}",
+    "{s} is built on {x}",
+    "{s} is on {x}",
+    "We use {x} for {s}",
+    "The {k} for {s} is {x}",
+]
+_SYSTEM_MOVES = [
+    "{s} now uses {x}",
+    "{s} moved to {x}",
+    "We migrated {s} to {x}",
+    "{s} is on {x} now",
+    "{s} switched to {x}",
+    "We finished moving {s} over to {x}",
+    "{s} has been ported to {x}",
+    "The {k} for {s} is now {x}",
+]
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Pairs that look alike: rewordings, separate episodes on one theme, and sentences that differ in one detail."""
+"""Pairs that look alike: rewordings, separate episodes on one theme, and near twins."""
 
 import random
 from collections.abc import Iterator

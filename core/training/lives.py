@@ -49,7 +49,7 @@ def life_pairs(chance: random.Random) -> Iterator[Pair]:
             targets = step["target"] if isinstance(step["target"], list) else [step["target"]]
             met = [fact_of[target] for target in targets if fact_of.get(target) in current]
             others = [wordings[0] for fact, wordings in current.items() if fact not in met]
-            for other in _neighbours(text, others, chance):
+            for other in _neighbours(text, others, chance, changes=step["expect"] == "replaces"):
                 yield Pair(other, text, BOTH)
             for earlier in (wording for fact in met for wording in current[fact]):
                 pair = (
@@ -65,9 +65,13 @@ def life_pairs(chance: random.Random) -> Iterator[Pair]:
             current.setdefault(fact_of[step["id"]], []).append(text)
 
 
-def _neighbours(text: str, others: list[str], chance: random.Random) -> list[str]:
-    """The nearer, the likelier to be drawn."""
+def _neighbours(text: str, others: list[str], chance: random.Random, *, changes: bool) -> list[str]:
+    """The nearer, the likelier. A change meets more, or its wording alone would come to mean "replaces"."""
     scored = sorted(((float(vector(text) @ vector(other)), other) for other in others), reverse=True)
+    if changes:
+        return [
+            other for rank, (_, other) in enumerate(scored[: 2 * _NEIGHBOURS]) if chance.random() < 0.83**rank
+        ]
     return [
         other
         for rank, (similarity, other) in enumerate(scored[:_NEIGHBOURS])

@@ -14,7 +14,8 @@ _FACTS_FROM_CLUSTERS = 1000
 _PUBLIC_CHATTER = {"clinc150": 450, "ms_chitchat": 300, "self_instruct": 100}
 # Nobody labelled the public sets for facts, so what may hold one is not taught as chatter.
 _MAY_HOLD_A_FACT = re.compile(
-    r"^(my|our|we|i(?! (need|want|would|can't|don't (know|understand))))\b|\b(call me|my name|i am|i'm|i have|always|never)\b",
+    r"^(my|our|we|i(?! (need|want|would|can't|don't (know|understand))))\b"
+    r"|\b(call me|my name|i am|i'm|i have|always|never)\b",
     re.IGNORECASE,
 )
 

@@ -5,16 +5,28 @@ import random
 from functools import cache
 
 from hitherto.write.lexicon import known_names
+from training.base import listed
 from training.voices import NAMES, made_up_name
 
-SYSTEMS = ["billing", "search", "checkout", "payments", "auth", "ledger", "inventory", "reporting", "analytics", "notifications", "gateway", "admin", "onboarding", "scheduler", "ingest", "catalog", "shipping", "blog", "dashboard", "mobile", "payroll", "booking"]
-_FIRMS = (
-    ["Acme", "Google", "Siemens", "Deloitte", "Shopify", "Unilever", "Initech", "Globex", "Maersk", "Airbus", "Infosys", "Nestlé", "Bosch"]
+SYSTEMS = listed(
+    "billing search checkout payments auth ledger inventory reporting analytics notifications gateway admin "
+    "onboarding scheduler ingest catalog shipping blog dashboard mobile payroll booking"
+)
+_FIRMS = listed(
+    "Acme Google Siemens Deloitte Shopify Unilever Initech Globex Maersk Airbus Infosys Nestlé Bosch"
 )
 _PETS = ["Biscuit", "Luna", "Rex", "Milo", "Pepper", "Bella", "Scout", "Mochi", "Otis", "Ziggy"]
-_TITLES = (
-    ["Dune", "Middlemarch", "Blue Train", "The Wire", "Arrival", "Night Ferry", "Salt and Stone", "The Long Field", "Beloved"]
-)
+_TITLES = [
+    "Dune",
+    "Middlemarch",
+    "Blue Train",
+    "The Wire",
+    "Arrival",
+    "Night Ferry",
+    "Salt and Stone",
+    "The Long Field",
+    "Beloved",
+]
 
 
 @cache

@@ -34,7 +34,7 @@ def write_tokenizer(path: Path) -> list[int]:
 
 
 def write_ordinary_words(path: Path) -> None:
-    """Words that are usually written in lower case, so that a capital at the start of a sentence says nothing."""
+    """Words usually written in lower case, whose capital at the start of a sentence says nothing."""
     scores = {
         piece[1:]: score for piece, score in base_tokenizer()["model"]["vocab"] if piece[0] == WORD_START
     }

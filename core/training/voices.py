@@ -4,9 +4,19 @@ import random
 import re
 
 from hitherto.write.words import is_ordinary, word_set
+from training.base import listed
 
-NAMES = ["Anna", "Ben", "Chloe", "Dev", "Elif", "Farid", "Greta", "Hugo", "Imani", "Jonas", "Keiko", "Luis", "Mei", "Nadia", "Omar", "Priya", "Quentin", "Rosa", "Sven", "Tariq", "Uma", "Viktor", "Wanjiru", "Xavier", "Yusuf", "Zofia", "Tom", "Sarah", "Mike", "Emma", "Jack", "Lucy", "Raj", "Aisha", "Carlos", "Ivan", "Chen", "Kofi", "Niamh", "Oskar", "Leila", "Mateo", "Sanne", "Tiago", "Yara", "Bram", "Dagny", "Eamon", "Fumiko", "Gwen", "Hamid", "Ines", "Jelena", "Kwame", "Lars", "Marta", "Noor", "Olu", "Pavel", "Rhys", "Siobhan", "Thandi", "Vikram", "Wren", "Alice", "Bob", "Dave", "Karen", "Steve", "Maria", "John", "Kate", "Paul", "Nina", "Sam", "Alex"]
-RELATIVES = ["sister", "brother", "mum", "mom", "dad", "mother", "father", "wife", "husband", "partner", "son", "daughter", "friend", "colleague", "neighbour", "cousin", "boss", "flatmate", "uncle", "aunt", "grandma", "girlfriend", "boyfriend", "coworker", "nephew", "niece", "manager"]
+NAMES = listed(
+    "Anna Ben Chloe Dev Elif Farid Greta Hugo Imani Jonas Keiko Luis Mei Nadia Omar Priya Quentin Rosa Sven "
+    "Tariq Uma Viktor Wanjiru Xavier Yusuf Zofia Tom Sarah Mike Emma Jack Lucy Raj Aisha Carlos Ivan Chen "
+    "Kofi Niamh Oskar Leila Mateo Sanne Tiago Yara Bram Dagny Eamon Fumiko Gwen Hamid Ines Jelena Kwame "
+    "Lars Marta Noor Olu Pavel Rhys Siobhan Thandi Vikram Wren Alice Bob Dave Karen Steve Maria John Kate "
+    "Paul Nina Sam Alex"
+)
+RELATIVES = listed(
+    "sister brother mum mom dad mother father wife husband partner son daughter friend colleague neighbour "
+    "cousin boss flatmate uncle aunt grandma girlfriend boyfriend coworker nephew niece manager"
+)
 _PRESENT = word_set(
     "live work use take drive play prefer like love hate drink eat own run go teach study speak keep pay earn "
     "rent write read wear ride cycle walk swim need want get make manage report sleep wake train volunteer "

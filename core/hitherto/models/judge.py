@@ -49,7 +49,7 @@ class _Model(NamedTuple):
 class Judge:
     """Loads on first use, and may be shared between threads.
 
-    Texts run one at a time: in a batch they would share int8 scales, and an answer would depend on its neighbours.
+    Texts run one at a time: a batch shares its int8 scales, so answers would depend on their neighbours.
     """
 
     def __init__(self, folder: Path = MODEL_FOLDER) -> None:

@@ -11,7 +11,7 @@ _SAID = Filter(APPROVED, wordings=True)
 
 class Usage(NamedTuple):
     text: str
-    follows_owner: bool  # The memory stored before it is about the owner, or there is none.
+    subject_before: str  # Of the memory that was stored just before it.
 
 
 def first_usages(reader: Reader, name: str, most: int) -> list[Usage]:
@@ -22,7 +22,7 @@ def first_usages(reader: Reader, name: str, most: int) -> list[Usage]:
         WHERE keywords MATCH ? AND {condition} ORDER BY keywords.rowid LIMIT ?""",
         [f"text: {terms.phrase(name)}", *bindings, most],
     )
-    return [Usage(text, not subject) for text, subject in rows]
+    return [Usage(*row) for row in rows]
 
 
 def about_own_name(reader: Reader, most: int) -> list[str]:

@@ -10,7 +10,7 @@ from hitherto.models.judge import Judge, Scores
 from hitherto.times import local_day
 from hitherto.write.lexicon import with_kinds
 from hitherto.write.ordering import old_and_new
-from hitherto.write.owner import OwnerName, as_user
+from hitherto.write.owner import Evidence, OwnerName, as_user
 from hitherto.write.policy import can_judge
 from hitherto.write.scope import Scope, compare_scopes
 from hitherto.write.wording import are_twins, covers, wording
@@ -50,7 +50,7 @@ class _Pair:
     new_text: str
     closeness: float
     scope: Scope
-    guessed_owner: bool
+    owner: Evidence | None  # Where only one of the two uses the owner's name.
 
 
 def closeness(new: Memory, old: Memory, similarity: float) -> float:
@@ -96,13 +96,13 @@ def _shortlist(new: Memory, candidates: list[Candidate]) -> list[_Pair]:
 def _pair(new: Memory, candidate: Candidate, near: float) -> _Pair:
     old, owner = candidate.memory, candidate.owner
     texts, subjects = [old.text, new.text], [old.subject, new.subject]
-    guessed = False
+    evidence = None
     if owner and all(memory.topic != "name" for memory in (old, new)):
         texts = [as_user(text, owner.name) for text in texts]
         subjects = ["" if subject.split()[:1] == [owner.name] else subject for subject in subjects]
-        guessed = not owner.sure and (texts[0] == old.text) != (texts[1] == new.text)
+        evidence = owner.evidence if (texts[0] == old.text) != (texts[1] == new.text) else None
     scope = compare_scopes(wording(texts[0]), subjects[0], wording(texts[1]), subjects[1])
-    return _Pair(old, new, texts[0], texts[1], near, scope, guessed)
+    return _Pair(old, new, texts[0], texts[1], near, scope, evidence)
 
 
 def _compare(pair: _Pair, judge: Judge) -> Scores:
@@ -110,14 +110,14 @@ def _compare(pair: _Pair, judge: Judge) -> Scores:
     ordered = old_and_new(pair.new, pair.old)
     if ordered is None or ordered[1] is pair.new:
         return judge.compare(old, new)
-    # From an old chat. What it changes is read in the order of time; whether it says more, in that of storing.
+    # From an old chat: a change is read in the order of time, a merge in the order of storing.
     in_time, as_stored = judge.compare(new, old), judge.compare(old, new)
     return in_time if in_time.replaces >= ASK else as_stored._replace(replaces=0)
 
 
 def _merge(pair: _Pair, scores: Scores) -> Verdict | None:
     days = {local_day(memory.event_at) for memory in (pair.old, pair.new) if memory.event_at}
-    if scores.same + scores.refines < MERGE or len(days) > 1 or pair.guessed_owner:
+    if scores.same + scores.refines < MERGE or len(days) > 1 or pair.owner is Evidence.ONE_NOTE:
         return None
     old, new = wording(pair.old_text), wording(pair.new_text)
     if scores.same >= scores.refines and covers(old, new):
@@ -146,7 +146,7 @@ def _changes(changes: list[tuple[float, _Pair]]) -> list[Verdict]:
 
 
 def _needed(pair: _Pair, *, another: bool) -> float:
-    if pair.guessed_owner:
+    if pair.owner is Evidence.ONE_NOTE or (another and pair.owner is Evidence.NOTES):
         return 2
     return max(
         REPLACE if pair.closeness >= CLOSE else REPLACE_DISTANT,

@@ -75,9 +75,8 @@ def mentions(words: list[Word]) -> list[Mention]:
 
 def _is_meant(name: Name, words: list[Word], first: int, last: int) -> bool:
     word = words[first]
-    if first == last and len(word.text) <= 2 and not name.spelling.islower():
-        if word.text != name.spelling:
-            return False
+    if first == last and len(word.text) <= 2 and not name.spelling.islower() and word.text != name.spelling:
+        return False
     if not name.ambiguous:
         return True
     if looks_like_name(word):
@@ -89,7 +88,7 @@ def _is_meant(name: Name, words: list[Word], first: int, last: int) -> bool:
 
 
 def _is_part_of_longer_name(words: list[Word], first: int, last: int) -> bool:
-    """ "Polar" is a watch, but not in "Polar Code certificate"."""
+    """As the watch "Polar" is in "Polar Code certificate"."""
     following = words[last + 1] if last + 1 < len(words) else None
     return (
         following is not None
@@ -108,10 +107,9 @@ def with_kinds(text: str) -> str:
     found = mentions(words)
     parts, done = [], 0
     for mention, following in zip(found, [*found[1:], None], strict=False):
-        if following and following.first == mention.last + 1 and following.kinds == mention.kinds:
-            if words[following.first].start == words[mention.last].end + 1:
-                continue  # "Toyota Corolla" is one car.
         end = words[mention.last].end
+        if following and following.kinds == mention.kinds and words[following.first].start == end + 1:
+            continue  # "Toyota Corolla" is one car.
         parts += [text[done:end], f" ({', '.join(mention.kinds[:_MOST_KINDS_SHOWN])})"]
         done = end
     return "".join(parts) + text[done:]

@@ -1,6 +1,8 @@
 """Whether a name is the owner's, so that "Tane has moved" can follow "I live in Rotorua"."""
 
 import re
+from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from hitherto.store.mentions import Usage, about_own_name, first_usages
@@ -18,56 +20,74 @@ _DECLARATION = re.compile(
 _INTRODUCING = {"called", "named", *RELATIONS}
 
 
+class Evidence(Enum):
+    DECLARED = auto()
+    NOTES = auto()
+    ONE_NOTE = auto()  # Enough to ask on, never to act on.
+
+
 class OwnerName(NamedTuple):
     name: str
-    sure: bool
+    evidence: Evidence
 
 
 def find_owner_name(reader: Reader, names: list[str], new_text: str) -> OwnerName | None:
     """The one of these first names that is the owner's.
 
-    A name that the owner has given settles it. Otherwise it is one that assistants use in full sentences, between
-    the owner's own statements, and that nobody has introduced or set beside "I".
+    A name that the owner has given settles it. Otherwise it is one that assistants use in full notes,
+    between the owner's own statements, and that nobody has introduced or set beside "I".
     """
     if not names:
         return None
-    declared = {
-        match[1].casefold()
-        for text in about_own_name(reader, _USAGES_READ)
-        for match in _DECLARATION.finditer(text)
-    }
-    if declared:
-        return next((OwnerName(name, True) for name in names if name.casefold() in declared), None)
+    said = " ".join(about_own_name(reader, _USAGES_READ))
+    if declared := {match[1].casefold() for match in _DECLARATION.finditer(said)}:
+        given = [name for name in names if name.casefold() in declared]
+        return OwnerName(given[0], Evidence.DECLARED) if given else None
     notes = {name: _notes(name, first_usages(reader, name, _USAGES_READ), new_text) for name in names}
     best, *others = sorted(names, key=lambda name: -notes[name])
-    if not notes[best]:
-        return None
-    return OwnerName(
-        best, notes[best] >= _NOTES_TO_BE_SURE and all(notes[other] * 2 < notes[best] for other in others)
-    )
+    if notes[best] >= _NOTES_TO_BE_SURE and all(notes[other] * 2 < notes[best] for other in others):
+        return OwnerName(best, Evidence.NOTES)
+    return OwnerName(best, Evidence.ONE_NOTE) if notes[best] else None
 
 
 def _notes(name: str, usages: list[Usage], new_text: str) -> int:
-    """How many notes read as an assistant's about its user; none if anything shows that this is someone else."""
+    """How many read as an assistant's notes on its user; none if anything shows that this is someone else."""
     if all(usage.text != new_text for usage in usages):
-        usages = [*usages, Usage(new_text, follows_owner=True)]
+        usages = [*usages, Usage(new_text, "")]
     notes = seen = amid_owners = 0
-    for text, follows_owner in usages:
-        words = split_words(text)
-        index = next((index for index, word in enumerate(words) if word.text == name), None)
-        if index is None:
-            continue
-        speakers = {word.lower for word in words} & OWNER_WORDS
-        after = next((word for word in words[index + 1 :] if not looks_like_name(word)), None)
-        acts = after is not None and is_verb(after)
-        if speakers - {"user"} or (index and words[index - 1].lower in _INTRODUCING):
+    for text, subject_before in usages:
+        use = _use_of(name, text)
+        if use is _Use.SOMEONE_ELSE or (use is _Use.MENTIONED and not seen):
             return 0
-        if not seen and (speakers or not acts):
-            return 0
-        seen += 1
-        amid_owners += follows_owner
-        notes += follows_owner and len(words) >= _NOTE_WORDS and text.endswith(".")
+        if use is not None:
+            amid = not any(map(looks_like_name, split_words(subject_before)[:1]))
+            seen += 1
+            amid_owners += amid
+            notes += amid and text.count(" ") + 1 >= _NOTE_WORDS and text.endswith(".")
     return notes if amid_owners * 2 > seen else 0
+
+
+class _Use(Enum):
+    ACTS = auto()
+    MENTIONED = auto()
+    SOMEONE_ELSE = auto()
+
+
+@lru_cache(maxsize=256)
+def _use_of(name: str, text: str) -> _Use | None:
+    words = split_words(text)
+    index = next((index for index, word in enumerate(words) if word.lower == name.lower()), None)
+    if index is None:
+        return None
+    speakers = {word.lower for word in words} & OWNER_WORDS
+    if (
+        speakers - {"user"}
+        or words[index].text.islower()
+        or (index and words[index - 1].lower in _INTRODUCING)
+    ):
+        return _Use.SOMEONE_ELSE
+    after = next((word for word in words[index + 1 :] if not looks_like_name(word)), None)
+    return _Use.ACTS if after and is_verb(after) and not speakers else _Use.MENTIONED
 
 
 def as_user(text: str, name: str) -> str:

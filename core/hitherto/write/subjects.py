@@ -9,19 +9,20 @@ _RELATION_GROUPS = (
     "kids/children baby grandmother/grandma/gran/granny/nan/nana grandfather/grandpa/grandad/granddad "
     "grandson granddaughter aunt/auntie/aunty uncle cousin niece nephew stepson stepdaughter stepmother "
     "stepfather friend/buddy/mate/pal neighbour/neighbor flatmate/roommate/housemate "
-    "colleague/coworker/teammate/workmate manager/boss/supervisor mentor mentee intern cofounder landlord/landlady "
-    "tenant doctor/gp dentist therapist accountant coach dog/puppy/pup cat/kitten"
+    "colleague/coworker/teammate/workmate manager/boss/supervisor mentor mentee intern cofounder "
+    "landlord/landlady tenant doctor/gp dentist therapist accountant coach dog/puppy/pup cat/kitten"
 )
 RELATIONS = {word: group.split("/")[0] for group in _RELATION_GROUPS.split() for word in group.split("/")}
 _LEAD_INS = word_set(
-    "also and but so oh ok okay well btw fyi actually no now update note the my our user 's little big older "
-    "younger eldest oldest youngest elder twin best other new close"
+    "also and but so oh ok okay well btw fyi actually no now update note the my our user 's little big "
+    "older younger eldest oldest youngest elder twin best other new close"
 )
 # A word before one of these is the subject of its sentence.
 _VERBS = word_set(
-    "'s is was has had does did will can can't cannot doesn't isn't hasn't won't no now just still also and got "
-    "went left quit took bought sold gave lost won broke became began ran found made met said told came grew "
-    "spent saw drove flew wrote built brought kept felt thought put set cut read paid taught sent might would often"
+    "'s is was has had does did will can can't cannot doesn't isn't hasn't won't no now just still also and "
+    "got went left quit took bought sold gave lost won broke became began ran found made met said told came "
+    "grew spent saw drove flew wrote built brought kept felt thought put set cut read paid taught sent "
+    "might would often"
 )
 _SYSTEM_VERBS = word_set("uses runs listens stores keeps depends deploys relies logs writes reads")
 _THINGS = word_set("service app api server project repo database cluster team site pipeline job host")
@@ -66,7 +67,7 @@ def _leading_name(words: list[Word]) -> str:
 
 
 def _system(words: list[Word], start: int) -> str:
-    """ "Billing uses Redis", "The ledger service is ...", "Service s07 listens on ..."."""
+    """As in "Billing uses Redis", "The ledger service is ...", "Service s07 listens on ..."."""
     if any(word.lower in ("my", "user") for word in words[:start]):
         return ""
     phrase: list[Word] = []

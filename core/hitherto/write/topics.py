@@ -1,5 +1,7 @@
 """Topics that a few words give away. A shared topic is a reason to compare two facts, never to retire one."""
 
+from itertools import pairwise
+
 from hitherto.write.words import Word
 
 # Earlier topics win. "_" joins the words of a phrase.
@@ -41,7 +43,7 @@ _MOVING = frozenset({"moved", "moving", "live", "lives", "living", "home"})
 
 def topic_of(words: list[Word], kinds: tuple[str, ...]) -> str | None:
     lowers = [word.lower for word in words]
-    cues = [*lowers, *map("_".join, zip(lowers, lowers[1:], strict=False))]
+    cues = [*lowers, *map("_".join, pairwise(lowers))]
     found = {_TOPICS[cue] for cue in cues if cue in _TOPICS}
     if _PLACES.intersection(kinds) and _MOVING.intersection(lowers):
         found.add("home")

@@ -1,8 +1,10 @@
 """Checks on the words of two statements, for what a model may overlook: a name, a number, a date, a "not"."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from hitherto.write.lexicon import mentions
 from hitherto.write.subjects import OWNER_WORDS, is_verb
@@ -18,14 +20,16 @@ from hitherto.write.words import (
 
 _NUMBER = re.compile(r"\d+(?:[.:]\d+)*")
 _UNITS = (
-    ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen"]
+    "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+    "eighteen nineteen"
 )
-_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _NUMBER_WORDS = (
-    {word: str(value) for value, word in enumerate([*_UNITS, "seventeen", "eighteen", "nineteen"], 2)}
-    | {word: f"{value}0" for value, word in enumerate(_TENS, 2)}
-    | {"twice": "2", "noon": "12", "dozen": "12", "hundred": "100", "thousand": "1000"}
+    {word: value for value, word in enumerate(_UNITS.split(), 2)}
+    | {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
+    | {"twice": 2, "noon": 12, "dozen": 12}
 )
+_SCALES = {"hundred": 100, "thousand": 1000, "million": 1_000_000}
 _NEGATIONS = word_set("not no never none nothing neither nor cannot dont cant wont doesnt isnt")
 # What a negation in the other statement may be rewording: "avoids dairy", "no dairy".
 _EXCLUSIONS = word_set(
@@ -49,37 +53,55 @@ def wording(text: str) -> Wording:
     words = split_words(text)
     known = mentions(words)
     covered = {index for mention in known for index in range(mention.first, mention.last + 1)}
-    names = {mention.first: (mention.display.lower(), mention.kinds[0]) for mention in known}
-    figures: set[str] = set()
-    for index, word in enumerate(words):
-        if index in covered:
-            continue
-        if looks_like_name(word) and word.lower not in TITLES:
-            names[index] = (word.lower, "")
-        elif word.lower in CALENDAR and word.text != "may":
-            figures.add(word.lower[:3])
-        elif word.lower in _NUMBER_WORDS:
-            figures.add(_NUMBER_WORDS[word.lower])
-        figures.update(
-            number.removesuffix(":00").lstrip("0") for number in _NUMBER.findall(word.lower.replace(",", ""))
-        )
+    names = {mention.first: (mention.display.lower(), mention.kinds[0]) for mention in known} | {
+        index: (word.lower, "")
+        for index, word in enumerate(words)
+        if index not in covered and looks_like_name(word) and word.lower not in TITLES
+    }
     ordered = tuple(dict.fromkeys(names[index] for index in sorted(names)))
     lowers = frozenset(word.lower for word in words)
-    negated = any(lower in _NEGATIONS or lower.endswith("n't") for lower in lowers)
-    return Wording(tuple(words), lowers | {name for name, _ in ordered}, ordered, frozenset(figures), negated)
+    return Wording(
+        words=tuple(words),
+        lowers=lowers | {name for name, _ in ordered},
+        names=ordered,
+        figures=_figures([word for index, word in enumerate(words) if index not in covered]),
+        negated=any(lower in _NEGATIONS or lower.endswith("n't") for lower in lowers),
+    )
+
+
+def _figures(words: Sequence[Word]) -> frozenset[str]:
+    found: list[str] = []
+    for before, word in pairwise([None, *words]):
+        if word.lower in CALENDAR and word.text != "may":
+            found.append(word.lower[:3])
+        elif word.lower in _NUMBER_WORDS:
+            found.append(str(_NUMBER_WORDS[word.lower]))
+        elif word.lower in _SCALES:
+            counted = before and before.lower in _NUMBER_WORDS
+            found.append(str((int(found.pop()) if counted else 1) * _SCALES[word.lower]))
+        else:
+            numbers = _NUMBER.findall(word.lower.replace(",", ""))
+            found += [number.removesuffix(":00").lstrip("0") for number in numbers]
+    return frozenset(found)
 
 
 def covers(kept: Wording, hidden: Wording) -> bool:
-    """Whether `kept` has every name, number, date and negation of `hidden`, with its names in the same order."""
+    """Whether `kept` has each name, number, date and negation of `hidden`, and its names in that order."""
     if hidden.negated and not (kept.negated or kept.lowers & _EXCLUSIONS):
         return False
     if kept.negated != hidden.negated and are_twins(kept, hidden):
         return False
     return (
-        hidden.figures <= kept.figures
-        and all(name in kept.lowers or name.removesuffix("s") in kept.lowers for name, _ in hidden.names)
+        hidden.figures <= _figures(kept.words)
+        and all(_has_name(kept, name) for name, _ in hidden.names)
         and not _reordered(kept, hidden)
     )
+
+
+def _has_name(text: Wording, name: str) -> bool:
+    if name in text.lowers or name.removesuffix("s") in text.lowers:
+        return True
+    return len(name) > 2 and name in "".join(word.lower[0] for word in text.words)  # "SRE"
 
 
 def _reordered(one: Wording, other: Wording) -> bool:
@@ -99,7 +121,7 @@ def are_twins(one: Wording, other: Wording) -> bool:
 
 
 def label_different_things(one: Wording, other: Wording) -> bool:
-    """ "Invoice 1042 is due ..." and "Invoice 1043 is due ...": one pattern, with another label in its subject."""
+    """One pattern with another label in its subject: "Invoice 1042 is ...", "Invoice 1043 is ..."."""
     for index, (mine, theirs) in enumerate(zip(one.words[:_LONGEST_LABEL], other.words, strict=False)):
         if mine.lower != theirs.lower:
             verb_follows = all(any(map(is_verb, each.words[index + 1 : index + 3])) for each in (one, other))

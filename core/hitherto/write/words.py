@@ -17,22 +17,22 @@ def word_set(words: str) -> frozenset[str]:
 
 
 CALENDAR = word_set(
-    "january february march april may june july august september october november december "
-    "jan feb mar apr jun jul aug sep sept oct nov dec "
-    "monday tuesday wednesday thursday friday saturday sunday "
-    "mondays tuesdays wednesdays thursdays fridays saturdays sundays"
+    "january february march april may june july august september october november december jan feb mar apr "
+    "jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday mondays "
+    "tuesdays wednesdays thursdays fridays saturdays sundays"
 )
 TITLES = word_set("dr mr mrs ms mx prof professor doctor st")
 # Usually capitalised, only because they open sentences.
 _OPENERS = word_set(
     "i ive im id hi hello hey oh ok okay yes yeah yep nope wow well please thank thanks however meanwhile "
-    "anyway besides moreover furthermore nevertheless although despite whilst whether fyi btw ps tbh lol haha "
-    "ugh hmm sorry sadly luckily finally lately update note reminder correction according welcome dear"
+    "anyway besides moreover furthermore nevertheless although despite whilst whether fyi btw ps tbh lol "
+    "haha ugh hmm sorry sadly luckily finally lately update note reminder correction according welcome dear"
 )
 # English function words that are not also words of the languages that look most like it.
 FUNCTION_WORDS = word_set(
-    "the of and to is are was were be been has have had with for from at on by it its this that these my our "
-    "your his her their you we they he she not now and but or if what how can will would should does did 's 'm"
+    "the of and to is are was were be been has have had with for from at on by it its this that these my "
+    "our your his her their you we they he she not now and but or if what how can will would should does "
+    "did 's 'm"
 )
 
 
@@ -97,9 +97,8 @@ def is_english(text: str) -> bool:
 # The commonest words of other languages in Latin script, less those that are English too.
 _FOREIGN = word_set(
     "ich mein meine meinen wir unser unsere ist sind und nicht habe ein eine einen der das bei mit für bin "
-    "je j'ai j'habite mon mes nous est suis et le les une des du pas avec à "
-    "yo mi mis tengo estoy vivo es el los las una en y que con por para de la un "
-    "eu meu minha sou tenho moro em não com um uma é io mio mia sono il che di è ho abito "
-    "ik mijn heb woon het een niet jag är har och inte jeg er og ikke bor "
+    "je j'ai j'habite mon mes nous est suis et le les une des du pas avec à yo mi mis tengo estoy vivo es "
+    "el los las una en y que con por para de la un eu meu minha sou tenho moro em não com um uma é io mio "
+    "mia sono il che di è ho abito ik mijn heb woon het een niet jag är har och inte jeg er og ikke bor "
     "jestem mam mój moja nie się w na jest jsem mám ben bir ve benim saya aku tôi là của olen ja"
 ) - {"ben"}
