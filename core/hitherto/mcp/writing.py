@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from hitherto.errors import InvalidInputError, NotFoundError
 from hitherto.mcp import arguments
@@ -11,6 +12,9 @@ from hitherto.model import Action, Hit, Memory, Outcome, Relation, State, Statem
 from hitherto.read.lines import line
 from hitherto.read.phrases import short
 from hitherto.write.dates import parse_date
+
+if TYPE_CHECKING:
+    from hitherto.write.curation import Fields
 
 _WAITS = "waits for the user's approval in Hitherto's inbox"
 _HEADINGS = {
@@ -66,19 +70,18 @@ def revise(memories: Memories, asked: arguments.Revise) -> str:
     ended, beside = (_fact(memories, other) if other else None for other in (asked.replaces, asked.both_true))
     valid_from = parse_date(asked.valid_from) if asked.valid_from else None
     for other in (ended, beside):
-        if other and other.id == memory.id:
-            raise InvalidInputError("Those two are one memory.", "Name two different memories.")
+        if other and (other.id == memory.id or other.space != memory.space):
+            raise InvalidInputError("Those two cannot conflict.", "Name two different memories of one space.")
+    fields: Fields = {} if valid_from is None else {"valid_from": valid_from}
+    if asked.pinned is not None:
+        fields["pinned"] = asked.pinned
 
+    if asked.text or fields:
+        memories.edit(memory.id, asked.text, **fields)
     if ended:
         memories.link(ended.id, memory.id, Relation.REPLACES)
     if beside:
         memories.link(beside.id, memory.id, Relation.NONE)
-    if asked.pinned is not None:
-        memories.pin(memory.id, asked.pinned)
-    if valid_from:
-        memories.update(memory.id, valid_from=valid_from)
-    if asked.text:
-        memories.edit(memory.id, asked.text)
 
     if (after := _if_readable(memories, memory.id)) is None:
         return f"revised [{short(memory.id)}], which is now outside what this assistant may read"

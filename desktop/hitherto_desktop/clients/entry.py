@@ -19,7 +19,7 @@ def command() -> list[str]:
     """Absolute, since clients that are started from a desktop do not have the shell's PATH."""
     if getattr(sys, "frozen", False):
         return [sys.executable]
-    script = shutil.which(Path(sysconfig.get_path("scripts"), NAME))
+    script = shutil.which(str(Path(sysconfig.get_path("scripts"), NAME)))
     # Without -P, the files of the project that the assistant works in could be imported.
     return [script] if script else [sys.executable, "-P", "-m", "hitherto_desktop"]
 

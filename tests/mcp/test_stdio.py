@@ -1,0 +1,104 @@
+import json
+import os
+import signal
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+from mcp.types import Implementation
+
+from hitherto import Memories
+from hitherto.mcp.assistants import Assistants
+from hitherto.times import format_day, now
+from hitherto_sync import Sync
+from tests.mcp.talking import COMMAND, ids, over_stdio
+
+PASSPHRASE = "four quiet herons crossed the estuary"
+ABROAD = "My office is in Đà Nẵng 東京 🎉"
+TERSE = [
+    "I prefer terse commit messages",
+    "I like my commit messages terse",
+    "I prefer my commit messages to be terse",
+]
+
+
+def answers(assistant):
+    return [
+        assistant("recall", query="what database do I use?"),
+        assistant("recall", query="what did I use before?"),
+        assistant("history", query="which database?"),
+    ]
+
+
+@pytest.mark.parametrize(("first_era", "second_era"), [("legacy", "auto"), ("auto", "legacy")])
+def test_the_story(memories, tmp_path, first_era, second_era):
+    (folder := tmp_path / "shared").mkdir()
+    Sync(memories).init(folder, PASSPHRASE)
+
+    with over_stdio("--client", "desktop", mode=first_era, PYTHONIOENCODING="cp1252") as first:
+        assert (first.client.protocol_version >= "2026") == (first_era == "auto")
+        first("remember", memory=["I am allergic to penicillin", "I use Postgres", ABROAD])
+        refusal = first("remember", memory=["Can you make that shorter"])
+        assert refusal.startswith("refused") and "request" in refusal
+        assert len({first.save(wording) for wording in TERSE}) == 1
+
+    named = Implementation(name="editor", version="1")
+    with over_stdio(mode=second_era, client_info=named, PYTHONIOENCODING="cp1252") as second:
+        assert "penicillin" in second("recall", query="which medicines must I avoid?").splitlines()[0]
+        assert json.dumps(ABROAD, ensure_ascii=False) in second("recall", query="東京")
+        assert "Postgres" in second("remember", memory=["I migrated to ClickHouse"])
+        said = now_used, used_before, timeline = answers(second)
+
+    current, replaced = now_used.splitlines()[:2]
+    assert "ClickHouse" in current and f"since {format_day(now())}" in current
+    assert replaced.startswith("  replaced") and "Postgres" in replaced
+    assert "Postgres" in used_before
+    assert ids(timeline) == ids(now_used)[:2][::-1]
+    assert memories.count_by("client") == {"desktop": 3, "editor": 1}
+    assert [each.name for each in Assistants(memories).all() if each.last_seen] == ["desktop", "editor"]
+
+    with Memories.open(tmp_path / "laptop") as laptop:
+        Sync(laptop).join(folder, PASSPHRASE)
+    with over_stdio(mode=first_era, HITHERTO_HOME=tmp_path / "laptop") as elsewhere:
+        assert answers(elsewhere) == said
+
+
+def test_a_store_that_cannot_be_opened_gives_the_remedy_until_it_is_mended(home):
+    home.mkdir()
+    (home / "memories.db").write_bytes(b"not a store" * 100)
+    with over_stdio() as assistant:
+        assert len(assistant.ask("list_tools").tools) == 7
+        assert "hitherto doctor" in assistant.error("recall", query="anything")
+        (home / "memories.db").unlink()
+        assert "Nothing is known" in assistant("recall", query="anything")
+
+
+@contextmanager
+def by_hand():
+    with subprocess.Popen(COMMAND, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as server:
+
+        def ask(method, **params):
+            message = {"jsonrpc": "2.0", "id": method, "method": method, "params": params}
+            print(json.dumps(message), file=server.stdin, flush=True)
+            return json.loads(server.stdout.readline())["result"]
+
+        ask(
+            "initialize",
+            protocolVersion="2024-11-05",
+            capabilities={},
+            clientInfo={"name": "old", "version": "1"},
+        )
+        yield server, ask
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows ends a process without telling it")
+def test_a_signal_flushes_what_was_written_and_read(memories, tmp_path):
+    (folder := tmp_path / "shared").mkdir()
+    Sync(memories).init(folder, PASSPHRASE)
+    with by_hand() as (server, ask):
+        ask("tools/call", name="remember", arguments={"memory": ["I live in Leeds"]})
+        ask("tools/call", name="recall", arguments={"query": "Leeds"})
+        server.send_signal(signal.SIGTERM)
+        assert server.wait(20) == 0
+    assert Sync(memories).status().unsent == 0
+    assert [read.client for read in memories.reads.recent()] == ["old"]
