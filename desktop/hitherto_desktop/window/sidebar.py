@@ -111,7 +111,11 @@ class Sidebar(QFrame):
 
         sizes = {name: size for name, size in self.counts.categories.items() if name}
         largest = sorted(sizes, key=lambda name: (-sizes[name], name))[:_MOST_CATEGORIES]
-        categories = [(_CATEGORY + name, name, sizes[name]) for name in largest]
+        short = [name.partition(" and ")[0] for name in largest]
+        titles = short if len(set(short)) == len(short) else largest
+        categories = [
+            (_CATEGORY + name, title, sizes[name]) for name, title in zip(largest, titles, strict=True)
+        ]
         gap = [("", "", 0)]
         rows = pages("top") + gap + (categories + gap if categories else []) + pages("bottom")
         self.list.blockSignals(True)
@@ -125,7 +129,7 @@ class Sidebar(QFrame):
             item.setData(_PLACE, place)
             item.setData(_COUNT, count)
             item.setData(Qt.ItemDataRole.AccessibleTextRole, f"{title}, {count:,}" if count else title)
-            item.setToolTip(tooltip(title) if place.startswith(_CATEGORY) else "")
+            item.setToolTip(tooltip(place.removeprefix(_CATEGORY)) if place.startswith(_CATEGORY) else "")
             usable = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
             item.setFlags(usable if place else Qt.ItemFlag.NoItemFlags)
         self.list.blockSignals(False)

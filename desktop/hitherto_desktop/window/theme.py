@@ -87,8 +87,8 @@ def font(size: str = "", weight: QFont.Weight = QFont.Weight.Normal) -> QFont:
     return sized
 
 
-def icon() -> QIcon:
-    return QIcon(str(_ASSETS / "icon.svg"))
+def icon(name: str = "icon") -> QIcon:
+    return QIcon(str(_ASSETS / f"{name}.svg"))
 
 
 def dot(colour: str) -> QIcon:

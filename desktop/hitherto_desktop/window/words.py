@@ -12,6 +12,12 @@ if TYPE_CHECKING:
     from hitherto.read.activity import Event
 
 _DAYS_IN_MONTH = 30.44
+_PAIRS = {
+    "replaced": "Replaced {old} with {new}",
+    "refined": "Refined {old} to {new}",
+    "merged": "Merged {new} into {old}",
+    "asked about": "Asked whether {new} replaces {old}",
+}
 
 
 def dotted(*parts: str | None) -> str:
@@ -62,8 +68,17 @@ def lasting(start: datetime, end: datetime) -> str:
     return counted(months, "month") if months < 24 else counted(round(months / 12), "year")
 
 
+def told(event: Event, most: int = 60) -> str:
+    """Such as: Replaced “I use Postgres” with “I migrated to ClickHouse”."""
+    verb = event.verb.capitalize()
+    if event.added > 1:
+        return f"{'Suggested' if event.verb == 'suggested' else 'Added'} {memories_counted(event.added)}"
+    new = quoted(event.memory.text, most)
+    if event.other is None:
+        return f"{verb} {new}"
+    old = quoted(event.other.text, min(most, 60))
+    return _PAIRS.get(event.verb, "{verb} {old} and {new}").format(verb=verb, old=old, new=new)
+
+
 def undone(event: Event | None) -> str:
-    if event is None:
-        return "Undone."
-    what = memories_counted(event.added) if event.added > 1 else quoted(event.memory.text)
-    return f"Undone: {event.verb} {what}"
+    return "Undone" if event is None else f"Undone: {told(event)}"
