@@ -70,6 +70,7 @@ class _Edit(_Wording):
 class _Set(_Wording, total=False):
     status: _Status
     pinned: bool
+    aliases: list[_Text]
     space: _Name
     valid_from: _Time
     expires_at: _Time | None

@@ -147,6 +147,7 @@ def _row(memory: FoldedMemory, arrival: Arrival, erased: bool) -> dict[str, Any]
         "topic": fields.get("topic"),
         "subject": fields.get("subject") or "",
         "entities": join_names(fields.get("entities")),
+        "aliases": join_names(fields.get("aliases")),
         "kinds": join_names(fields.get("kinds")),
         "client": add["author"],
         "conversation": fields.get("conversation", ""),

@@ -7,7 +7,8 @@ from hitherto.model import Rank, Relation, Status
 from hitherto.store.changes import Change
 
 SETTABLE = frozenset(
-    {"status", "pinned", "category", "topic", "entities", "space", "valid_from", "event_at", "expires_at"}
+    {"status", "pinned", "category", "topic", "entities", "aliases", "space"}
+    | {"valid_from", "event_at", "expires_at"}
 )
 FROM_TEXT = ("text", "subject", "entities", "kinds", "topic", "category", "event_at")
 

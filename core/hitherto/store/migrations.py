@@ -27,7 +27,7 @@ CREATE TABLE memories (
     subject TEXT NOT NULL, entities TEXT NOT NULL, kinds TEXT NOT NULL, client TEXT NOT NULL,
     conversation TEXT NOT NULL, device TEXT NOT NULL, quote TEXT NOT NULL, local INTEGER NOT NULL,
     times_said INTEGER NOT NULL, last_said_at INTEGER NOT NULL, chain TEXT NOT NULL,
-    valid_to INTEGER, replaced_by TEXT, merged_into TEXT
+    aliases TEXT NOT NULL, valid_to INTEGER, replaced_by TEXT, merged_into TEXT
 );
 CREATE INDEX memories_by_digest ON memories (digest);
 CREATE INDEX memories_by_date ON memories (valid_from, written_at, stamp);
@@ -38,6 +38,7 @@ CREATE INDEX memories_pending ON memories (valid_from) WHERE status = 'pending';
 CREATE INDEX memories_pinned ON memories (valid_from) WHERE pinned;
 CREATE INDEX memories_by_event ON memories (event_at) WHERE event_at IS NOT NULL;
 CREATE INDEX memories_by_shelf ON memories (coalesce(category, '') || char(10) || space, last_said_at);
+CREATE INDEX memories_with_aliases ON memories (n) WHERE aliases <> '';
 CREATE INDEX memories_repeated ON memories (times_said) WHERE times_said > 1;
 
 CREATE VIRTUAL TABLE keywords USING fts5 (text, labels, tokenize = 'porter unicode61 remove_diacritics 2');

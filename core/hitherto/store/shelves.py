@@ -14,7 +14,7 @@ _SHELF = "coalesce(category, '') || char(10) || space"
 
 def latest_by_category(reader: Reader, where: Filter, each: int) -> list[Memory]:
     """Of every category in every space, the memories said last."""
-    allowed = reader.grant and reader.grant.categories
+    allowed = reader.grant.categories if reader.grant else None
     found = []
     for shelf in _shelves(reader):
         category, _, space = shelf.rpartition("\n")

@@ -1,0 +1,177 @@
+"""Themes that keep coming up: "stress about presentations: 4 times since March"."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import TYPE_CHECKING
+
+from hitherto.model import APPROVED, Filter, Memory
+from hitherto.read.matter import matrix, shortened, stem, telling_words
+from hitherto.store import shelves, timeline
+from hitherto.store.reader import Reader
+from hitherto.times import local_day, now
+
+if TYPE_CHECKING:
+    from hitherto.models.embedder import Vectors
+
+_FEWEST_DAYS = 3
+_LATEST = 1_500
+_MOST_OLDER = 500  # Of the memories that tell of a feeling, and of those said repeatedly.
+_MOST_THEMES = 20
+_CLOSE = 0.5
+_CLOSE_WITH_A_WORD = 0.3
+_HALF_LIFE = timedelta(days=180)
+_FEELINGS = {
+    "stress": "stress stressed stressful stressing nervous nerves anxious anxiety worried worry worries "
+    "worrying dread dreading dreads panic panicking panicked scared afraid terrified overwhelmed jitters",
+    "frustration": "frustrated frustrating frustration annoyed annoying angry furious irritated",
+    "sadness": "sad lonely miserable depressed upset",
+    "tiredness": "tired exhausted drained knackered",
+    "excitement": "excited thrilled",
+}
+_FEELING_OF = {word: feeling for feeling, words in _FEELINGS.items() for word in words.split()}
+_FEELING_STEMS = set(map(stem, _FEELING_OF))
+_FELT = re.compile(rf"(?i)\b(?:(not|never|no longer|n['’]t) (?:\w+ ){{0,2}})?({'|'.join(_FEELING_OF)})\b")
+
+
+@dataclass(frozen=True, slots=True)
+class Theme:
+    label: str
+    summary: str
+    days: list[date]  # On which it came up, oldest first.
+    memories: list[Memory]
+
+
+def themes(reader: Reader, where: Filter) -> list[Theme]:
+    """What came up on three days or more, the liveliest first."""
+    where = Filter(APPROVED, where.spaces)
+    with reader.db.reading():
+        pool = [
+            *reader.find(where, _LATEST),
+            *timeline.with_words(reader, where, _FEELING_OF, _MOST_OLDER),
+            *shelves.most_repeated(reader, where, _MOST_OLDER),
+        ]
+        facts = sorted({memory.id: memory for memory in pool}.values(), key=lambda memory: memory.order)
+        days = timeline.days_said(reader, [fact.id for fact in facts])
+        rows = matrix(reader.db, facts)
+    found = _Grouping(facts, [days[fact.id] for fact in facts], rows).themes()
+    return sorted(found, key=_liveliness, reverse=True)[:_MOST_THEMES]
+
+
+class _Grouping:
+    """Memories are known by their index, and each joins at most one theme."""
+
+    def __init__(self, facts: list[Memory], days: list[set[date]], rows: Vectors) -> None:
+        self._facts = facts
+        self._days = days
+        self._similar = rows @ rows.T
+        self._words = [telling_words(fact.text) for fact in facts]
+        self._feelings = [_feeling(fact.text) for fact in facts]
+        self._uses = Counter(each for words in self._words for each in words)
+        self._free = set(range(len(facts)))
+
+    def themes(self) -> list[Theme]:
+        found: dict[str, list[int]] = defaultdict(list)
+        for groups in (self._by_feeling(), self._by_meaning(), ([index] for index in sorted(self._free))):
+            for group in groups:
+                members = [index for index in group if index in self._free]
+                if self._recurs(members):
+                    self._free.difference_update(members)
+                    found[self._label(members)] += members
+        return [self._theme(label, sorted(members)) for label, members in found.items()]
+
+    def _by_feeling(self) -> list[list[int]]:
+        """One feeling about one matter, however it was worded."""
+        groups = defaultdict(list)
+        for index, feeling in enumerate(self._feelings):
+            for word in self._words[index].keys() - _FEELING_STEMS if feeling else ():
+                groups[feeling, word, self._facts[index].subject.casefold() * self._feels_it(index)].append(
+                    index
+                )
+        return [groups[key] for key in sorted(groups, key=lambda key: (-len(groups[key]), key))]
+
+    def _feels_it(self, index: int) -> bool:
+        """ "My sister is stressed about exams" is not the owner's stress."""
+        return not re.search(r"(?i)\b(?:i|me|user)\b", self._facts[index].text)
+
+    def _by_meaning(self) -> Iterator[list[int]]:
+        close = self._similar >= _CLOSE
+        for centre in (-(self._similar * (self._similar >= _CLOSE_WITH_A_WORD + 0.1)).sum(1)).argsort(
+            kind="stable"
+        ):
+            if centre not in self._free:
+                continue
+            words = self._words[centre].keys()
+            near = [
+                int(index)
+                for index in (self._similar[centre] >= _CLOSE_WITH_A_WORD).nonzero()[0]
+                if index in self._free and (close[centre, index] or not words.isdisjoint(self._words[index]))
+            ]
+            shared = Counter(word for index in near for word in self._words[index].keys() & words)
+            word = max(shared, key=lambda each: (shared[each] ** 2 / self._uses[each], each), default=None)
+            yield [index for index in near if close[centre, index] or word in self._words[index]]
+
+    def _recurs(self, members: list[int]) -> bool:
+        """A fact that merely changed twice is a history, not a theme."""
+        chains = defaultdict(list)
+        for index in members:
+            chains[self._facts[index].chain].append(index)
+        days = {day for chain in chains.values() for day in max((self._days[i] for i in chain), key=len)}
+        return len(days) >= _FEWEST_DAYS
+
+    def _label(self, members: list[int]) -> str:
+        central = max(members, key=lambda index: (self._similar[index, members].sum(), -index))
+        counts = Counter(word for index in members for word in self._words[index])
+        feeling, felt = Counter(self._feelings[index] for index in members).most_common(1)[0]
+        feeling = feeling if 2 * felt > len(members) else ""
+        shared = [w for w in counts if 2 * counts[w] > len(members) and not (feeling and w in _FEELING_STEMS)]
+        shared.sort(key=lambda word: (-counts[word], self._uses[word]))
+        if not shared or (len(members) == 1 and not (feeling and len(shared) <= 2)):
+            return shortened(self._facts[central].text)
+        order = list(self._words[central])
+        best = sorted(
+            [word for word in shared[:2] if counts[word] == counts[shared[0]]],
+            key=lambda word: order.index(word) if word in order else len(order),
+        )
+        joint = (
+            " "
+            if " ".join(self._words[central].get(w, "\0") for w in best) in self._facts[central].text
+            else ", "
+        )
+        matter = joint.join(self._spelling(word, members) for word in best)
+        if not feeling:
+            return matter
+        subject = self._facts[central].subject * self._feels_it(central)
+        return f"{feeling} about {matter}" + (f" ({subject})" if subject and subject not in matter else "")
+
+    def _spelling(self, word: str, members: list[int]) -> str:
+        """A name keeps its capital; of "presentation" and "presentations", the plural is the theme."""
+        used = [
+            (self._words[index][word], self._facts[index]) for index in members if word in self._words[index]
+        ]
+        if all(any(spelling in name for name in (*fact.entities, fact.subject)) for spelling, fact in used):
+            return used[0][0]
+        forms = Counter(spelling.lower() for spelling, _ in used)
+        return max(forms, key=lambda form: (form.endswith("ing"), form.endswith("s"), forms[form]))
+
+    def _theme(self, label: str, members: Sequence[int]) -> Theme:
+        days = sorted({day for index in members for day in self._days[index]})
+        within_a_year = local_day(now()) - days[0] < timedelta(days=330)
+        summary = f"{label}: {len(days):,} times since {days[0]:%B{'' if within_a_year else ' %Y'}}"
+        return Theme(label, summary, days, [self._facts[index] for index in members])
+
+
+def _feeling(text: str) -> str:
+    felt = _FELT.search(text)
+    return _FEELING_OF.get(felt[2].lower(), "") if felt and not felt[1] else ""
+
+
+def _liveliness(theme: Theme) -> float:
+    today = local_day(now())
+    weight: float = sum(0.5 ** (max(today - day, timedelta()) / _HALF_LIFE) for day in theme.days)
+    # A feeling that returns says more about a person than a subject that does.
+    return weight * (3 if theme.label.partition(" about ")[0] in _FEELINGS else 1)
