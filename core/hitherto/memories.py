@@ -49,6 +49,7 @@ if TYPE_CHECKING:
     from hitherto.read.entities import Entities
     from hitherto.read.patterns import Patterns
     from hitherto.read.profile import Profile
+    from hitherto.read.timeline import Timeline
     from hitherto.write.categories import Categories
     from hitherto.write.curation import Fields, Ids
     from hitherto.write.extraction import Message
@@ -293,6 +294,12 @@ class Memories:
         from hitherto.write.retention import Retention
 
         return Retention(self.caller)
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        from hitherto.read.timeline import Timeline
+
+        return Timeline(self.caller)
 
     # Curating
 

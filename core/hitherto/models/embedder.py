@@ -32,6 +32,7 @@ class Embedder:
 
     def __init__(self, db: Database, settings: Settings) -> None:
         self.on_download: Progress = no_progress
+        self.wait_for_download = 20.0  # Seconds, when another thread is at it.
         self.problem: ModelError | None = None  # Why the last use failed.
         self._db = db
         self._settings = settings
@@ -91,7 +92,8 @@ class Embedder:
 
     def _model(self, progress: Progress | None = None) -> TextEmbedding:
         name = self.name
-        if not self._lock.acquire(timeout=_RETRY_SECONDS / 3):
+        is_ready = self._loaded is not None or progress is not None or self.downloaded
+        if not self._lock.acquire(timeout=-1 if is_ready else self.wait_for_download):
             raise ModelError(f"The model {name} is still downloading.", "Keyword search works meanwhile.")
         try:
             loaded = self._loaded

@@ -6,11 +6,14 @@ from datetime import date, datetime, time, timedelta
 
 from hitherto.store.search import Match
 from hitherto.times import local_day, now, to_micros
+from hitherto.write.analysis import analyse
 from hitherto.write.date_phrases import find_phrases
 
 _ASKS_WHAT_CAME_BEFORE = re.compile(r"(?i)\b(?:before|used to|previous\w*|formerly|originally|earlier)\b")
 
 _KEYWORD_WEIGHT = 0.45
+_PARTIAL_MATCH_DAMPING = 1.3
+_TOPIC_BONUS = 0.1
 _PERIOD_BONUS = 0.2
 _ENDED_BONUS = 0.2
 _TOLD_WITHIN = timedelta(days=9)  # What happened in May is often told early in June.
@@ -18,7 +21,7 @@ _RECENCY_BONUS = 0.01  # Only enough to break near ties.
 _HALF_AS_RECENT = 365 * 24 * 3600 * 1_000_000
 
 # Nothing is known unless the best match reaches the first; then the others need only the second.
-_SOMETHING_KNOWN = 0.27
+_SOMETHING_KNOWN = 0.26
 _RELEVANT = 0.18
 _KEYWORD_RELEVANCE = 0.3
 
@@ -44,16 +47,18 @@ def in_first_person(query: str) -> str:
 
 def rank(query: str, matches: Sequence[Match]) -> list[tuple[str, float]]:
     """Each relevant (fact, score), the best first."""
-    relevance = [_relevance(match) for match in matches]
+    topic = analyse(query).topic
+    on_topic = [_TOPIC_BONUS * (topic is not None and match.topic == topic) for match in matches]
+    relevance = [_relevance(match) + bonus for match, bonus in zip(matches, on_topic, strict=True)]
     if max(relevance, default=0) < _SOMETHING_KNOWN:
         return []
     periods, moment = _periods(query), to_micros(now())
     ended_bonus = _ENDED_BONUS if _ASKS_WHAT_CAME_BEFORE.search(query) else 0
     scores: dict[str, float] = {}
-    for match, relevant in zip(matches, relevance, strict=True):
+    for match, relevant, bonus in zip(matches, relevance, on_topic, strict=True):
         if relevant < _RELEVANT:
             continue
-        score = match.contrast + _KEYWORD_WEIGHT * match.coverage
+        score = match.contrast + _KEYWORD_WEIGHT * match.coverage**_PARTIAL_MATCH_DAMPING + bonus
         score += _RECENCY_BONUS * 0.5 ** (max(0, moment - match.said) / _HALF_AS_RECENT)
         if match.valid_to is not None:
             score += ended_bonus

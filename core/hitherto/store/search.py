@@ -26,6 +26,7 @@ class Match(NamedTuple):
     said: int  # This and the next two are in microseconds.
     about: int  # Its event, or else its start.
     valid_to: int | None
+    topic: str | None
     cosine: float | None  # `None` where the query or the memory has no vector.
     contrast: float  # The cosine once what all the matches have in common is taken away.
     coverage: float  # The share of the query's words that it holds.
@@ -69,7 +70,7 @@ def _passing(db: Database, condition: Condition, numbers: Sequence[int], most: i
     """The first of these memories that pass the filter."""
     rows = db.rows(
         f"""SELECT m.n, m.id, coalesce(m.merged_into, m.id), m.written_at, coalesce(m.event_at, m.valid_from),
-            m.valid_to, v.vector
+            m.valid_to, m.topic, v.vector
         FROM json_each(?) CROSS JOIN memories m ON m.n = value LEFT JOIN vectors v ON v.n = m.n
         WHERE {condition[0]} LIMIT ?""",
         [to_json(numbers), *condition[1], most],

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from hitherto.caller import Caller
-from hitherto.errors import InvalidInputError
+from hitherto.errors import InvalidInputError, NotAllowedError
 from hitherto.limits import checked_label, checked_text, checked_time
 from hitherto.model import Action, Memory, Outcome, Source, Statement, Status
 from hitherto.store import refusals
@@ -56,7 +56,10 @@ class Intake:
             if banned and not (verbatim or self._is_insisted_on(statement)):
                 results[index] = self._refuse(memory, _never_stored(banned), keep_text=False)
             else:
-                results[index] = Prepared(replace(memory, category=named.name), vector, targets[index])
+                # Outside its grant it could not be judged against what is known there.
+                status = memory.status if self._is_granted(named) else Status.PENDING
+                filed = replace(memory, category=named.name, status=status)
+                results[index] = Prepared(filed, vector, targets[index])
         return [results[index] for index in range(len(memories))]
 
     def reword(self, memory: Memory, text: str) -> Prepared:
@@ -68,6 +71,11 @@ class Intake:
                 raise InvalidInputError(_holds(credential), "Leave the value out.")
             if category.never_store:
                 raise InvalidInputError(_never_stored(category), "Leave that out.")
+            if not self._is_granted(category):
+                raise NotAllowedError(
+                    f"That text belongs to {category.name}, which is closed to this assistant.",
+                    "Save it as a new fact, which the owner can approve.",
+                )
         read = self._to_memory(Statement(text, memory.written_at, space=memory.space))
         edited = replace(
             memory,
@@ -154,6 +162,10 @@ class Intake:
 
     def _is_insisted_on(self, statement: Statement) -> bool:
         return statement.force and self._caller.is_person
+
+    def _is_granted(self, category: Category) -> bool:
+        grant = self._caller.grant
+        return grant is None or grant.categories is None or category.name in grant.categories
 
     def _is_known(self, memory: Memory) -> bool:
         twins = self._caller.reader.same_words(memory.text, memory.space)
