@@ -38,4 +38,4 @@ def statements(part: str) -> list[str]:
 
 
 def questions(part: str) -> list[str]:
-    return [question["q"] for life in rows(f"{part}/lives*.jsonl") for question in life["questions"]]
+    return [question["q"] for life in rows(f"{part}/lives.jsonl") for question in life["questions"]]

@@ -449,6 +449,7 @@ class Memories:
         """What `Upkeep` does once an hour."""
         refusals.drop_old(self.parts.db)
         self.reads.drop_old()
+        self.retention.run_unattended()
         scrub_if_due(self.parts.db)
         snapshots.take_if_due(self.parts.db)
         snapshots.copy_settings(self.parts.db)

@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from hitherto.model import APPROVED, Filter, Hit, Memory, State, Status
+from hitherto.read.hop import one_hop
 from hitherto.read.latest_word import latest_word_first
 from hitherto.read.ranking import rank
 from hitherto.store import terms
@@ -41,8 +42,11 @@ def recall(
             hits = _Answers(reader, where, follows_chains).best(ranked, limit)
             # Many matches can be one fact: its wordings and its past.
             if len(hits) == limit or len(ranked) < wanted or wanted >= _MOST_SEARCHED:
-                return latest_word_first(query, with_surroundings(reader, hits, where.as_of))
+                break
             wanted *= 4
+        if follows_chains:
+            hits = one_hop(reader, query, vector, where, hits, limit)
+        return latest_word_first(query, with_surroundings(reader, hits, where.as_of))
 
 
 class _Answers:

@@ -10,6 +10,7 @@ from hitherto.write.curation import Curation
 from hitherto.write.decision import Candidate, Verdict, decide
 from hitherto.write.intake import Intake
 from hitherto.write.llm_help import Settler
+from hitherto.write.retention import Retention
 from hitherto.write.writer import Writer
 
 
@@ -45,3 +46,4 @@ class _Shared:
                 draft.set(memory_id, category=new)
             draft.commit()
             Grants(self._parts.db, self._parts.settings).rename_category(old, new)
+            Retention(owner).rename_category(old, new)

@@ -24,9 +24,13 @@ from hitherto_desktop.cli import (
     mcp,
     model,
     observe,
+    patterns,
+    people,
+    profile,
     remember,
     snapshots,
     sync,
+    tidy,
     transfer,
 )
 from hitherto_desktop.cli.output import say, warn
@@ -63,6 +67,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "context": context.context,
     "doctor": doctor.doctor,
     "connect": connect.connect,
+    "tidy": tidy.tidy,
     "config": model.config,
     "demo": demo.demo,
 }
@@ -74,6 +79,10 @@ _GROUPS = {
     "snapshot": snapshots.app,
     "assistants": assistants.app,
     "hook": hook.app,
+    "profile": profile.app,
+    "patterns": patterns.app,
+    "people": people.app,
+    "retention": tidy.retention,
     "model": model.app,
 }
 
