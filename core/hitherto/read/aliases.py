@@ -25,6 +25,10 @@ def read_mark(stored: str) -> Mark:
     return Mark(group.removesuffix(_CHOSEN), name, group.endswith(_CHOSEN))
 
 
+def names_of(stored: Iterable[str]) -> set[str]:
+    return {mark.partition(" ")[2] for mark in stored}
+
+
 def groups(stored: Iterable[tuple[str, ...]]) -> list[list[Mark]]:
     """Each group's marks, the chosen one first. Groups from two devices join where they share a name."""
     by_group: dict[str, list[Mark]] = defaultdict(list)

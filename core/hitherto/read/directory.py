@@ -11,6 +11,7 @@ from hitherto.store import names
 from hitherto.store.names import Named
 from hitherto.store.reader import Reader
 from hitherto.store.rows import split_names
+from hitherto.write.subjects import RELATIONS
 from hitherto.write.words import is_ordinary
 
 _OPENING = re.compile(r"[\w-]+(?= (?!(?:the|an?|you|me|my|it|this|that)\b)|['’]s)")
@@ -66,15 +67,18 @@ class Directory:
         found = [*split_names(row.entities), *(naming.name for naming in introduced)]
         if row.subject[:1].isupper() and not any(row.subject in name for name in found):
             found.append(row.subject)
+        spoken_of = roles.roles_in(row.text)
         for name in found:
+            if name.lower() in RELATIONS:  # "Dad".
+                spoken_of.append(RELATIONS[name.lower()])
             # "Dr Okafor" was introduced, and "Okafor" was read as a name of its own.
-            if not any(name != naming.name and name in naming.name.split() for naming in introduced):
+            elif _is_a_name(name) and not any(name != each.name and name in each.name for each in introduced):
                 self._note(name, row)
-        for role, name in introduced:
-            self._roles[key_of(name)][role].append(row)
+        for role, name, lasts in introduced:
+            self._roles[key_of(name)][role].append(row._replace(end=None) if lasts else row)
         if row.subject:
             self._subjects.add(key_of(row.subject))
-        return [role for role in roles.roles_in(row.text) if all(role != each.role for each in introduced)]
+        return [role for role in spoken_of if all(role != each.role for each in introduced)]
 
     def _note(self, name: str, row: Named) -> None:
         key = key_of(name)
@@ -83,7 +87,7 @@ class Directory:
 
     def _read_openings(self, rows: list[Named]) -> None:
         """Only its introduction shows that "Biscuit cannot eat chicken" begins with a name."""
-        introduced = {key.partition(" ")[0] for key in self._roles}
+        introduced = {roles.first_name(key) for key in self._roles}
         for row in rows:
             opening = _OPENING.match(row.text)
             if opening and opening[0].casefold() in introduced and not row.entities.startswith(opening[0]):
@@ -100,12 +104,11 @@ class Directory:
         """Declan is Declan Fahy, if there is no other Declan and no other role."""
         full_names = defaultdict(list)
         for key in self.holding:
-            first, _, rest = key.partition(" ")
-            if rest and first in self.holding:
+            if (first := roles.first_name(key)) != key and first in self.holding:
                 full_names[first].append(key)
         for first, (full, *others) in full_names.items():
             own, theirs = self._roles.get(first, {}).keys(), self._roles.get(full, {}).keys()
-            acts = {first, full} <= self._subjects and not is_ordinary(first)
+            acts = first in self._subjects and not any(map(is_ordinary, (first, full.rpartition(" ")[2])))
             is_person = any(map(roles.is_person, theirs)) or (acts and not own)
             if is_person and not others and own <= theirs and first not in self.by_key:
                 self.by_key[first] = self.by_key.setdefault(full, Entry(self._spelling(full)))
@@ -143,6 +146,12 @@ class Directory:
 
     def _spelling(self, key: str) -> str:
         return self._spellings[key].most_common(1)[0][0]
+
+
+def _is_a_name(name: str) -> bool:
+    """Not a shouted word or a grade: "PASSED", "B2"."""
+    is_shouted = name.isupper() and len(name) > 4 and is_ordinary(name.lower())
+    return not is_shouted and not re.fullmatch(r"[A-Z]\d", name)
 
 
 def _holder(terms: list[tuple[int, int | None, Entry]], moment: int) -> Entry | None:

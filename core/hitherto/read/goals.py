@@ -37,6 +37,9 @@ _STEPS = _phrases(
 )
 _AIM = re.compile(rf"(?i)\b(?<!machine )(?<!deep )(?:{'|'.join(_AIMS)})\b")
 _WISH = re.compile(rf"(?i)\b(?:{'|'.join(_WISHES)})\b")
+_SOMEBODY_ELSE = re.compile(
+    r"(?!User|He |She |Also|Still|Now|Really)[A-Z][a-z]+ (?:wants|hopes|plans|aims|is)\b"
+)
 _STEP = re.compile(rf"(?i)\b(?:{'|'.join(_STEPS)})\b")
 _REACHED = re.compile(r"(?i)\b(?:finished|completed|passed|reached|achieved|hit|ran|swam|paid off|managed)\b")
 _UNDER_WAY = re.compile(
@@ -113,9 +116,8 @@ def _is_for_goals(category: str | None) -> bool:
 def _is_aim(memory: Memory) -> bool:
     """ "I want to" is as often a preference or a request, so it counts only where it was filed as a goal."""
     is_wish = _is_for_goals(memory.category) and _WISH.search(memory.text)
-    return (
-        not memory.subject and bool(_AIM.search(memory.text) or is_wish) and not _DROPPED.match(memory.text)
-    )
+    is_anothers = memory.subject or _SOMEBODY_ELSE.match(memory.text)
+    return not is_anothers and bool(_AIM.search(memory.text) or is_wish) and not _DROPPED.match(memory.text)
 
 
 def _is_progress(memory: Memory) -> bool:
@@ -129,27 +131,25 @@ def _sport(memory: Memory) -> set[str]:
 def _is_goal(steps: list[Memory]) -> bool:
     """An aim was stated, or something measured keeps growing or shrinking."""
     measured = [step for step in steps if _MEASURE.search(step.text) and _is_progress(step)]
-    return any(map(_is_aim, steps)) or (
-        len(measured) > 1
-        and any(
-            _is_for_goals(step.category) or _sport(step) or _REACHED.search(step.text) for step in measured
-        )
-    )
+    earned = [step for step in measured if _is_for_goals(step.category) or _REACHED.search(step.text)]
+    return any(map(_is_aim, steps)) or (len(measured) > 1 and 2 * len(earned) > len(measured))
 
 
 def _goal(steps: list[Memory]) -> Goal:
     aims = [step for step in steps if _is_aim(step) and not _DROPPED.search(step.text)]
     aim, last = (aims or steps)[-1], steps[-1]
     last_heard = max(step.last_said_at or step.written_at for step in steps)
-    milestones = [_milestone(step) for step in steps]
-    path = [milestone for milestone, _ in groupby(milestones)]
     if (_DROPPED.search(last.text) and not _aims_to_stop(aim)) or last.state is State.PAST:
         state = "dropped"
     elif aims and aim is not last and _fulfils(last, aim):
         state = "reached"
     else:
         state = "quiet" if now() - last_heard > QUIET_AFTER else "active"
-    return Goal(aim.text, state, steps, milestones, " -> ".join(path) if len(path) > 1 else "", last_heard)
+    milestones = [_milestone(step) for step in steps]
+    # "Read 20 books" is not a step before "8 books so far".
+    told = [step for step in steps if step is not aim or step is last] if len(steps) > 1 else []
+    path = (milestone for milestone, _ in groupby(map(_milestone, told)))
+    return Goal(aim.text, state, steps, milestones, " -> ".join(path), last_heard)
 
 
 def _aims_to_stop(aim: Memory) -> bool:

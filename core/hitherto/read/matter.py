@@ -16,8 +16,16 @@ if TYPE_CHECKING:
     from hitherto.models.embedder import Vectors
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
-_ENDING = re.compile(r"(?<=\w{3})(?:(?<![su])s|ing|ed)$")
+_ENDING = re.compile(r"(?<=\w{3})(?:(?<![su])s|ations?|ing|ed)$")
 _DOUBLED_OR_SILENT = re.compile(r"(?<=(\w))\1$|(?<=\w{3})[eyi]$|(?<=\w{2})ie$")
+_IRREGULAR = {
+    "ran": "run",
+    "slept": "sleep",
+    "asleep": "sleep",
+    "swam": "swim",
+    "wrote": "writ",
+    "lost": "los",
+}
 _READ = 400  # Characters.
 _COMMON = word_set(
     "again after all already also always another back before big both day days down during each even ever "
@@ -27,7 +35,7 @@ _COMMON = word_set(
     "same since start started still such take takes taking thing things three through time times today "
     "tomorrow tonight too two until upcoming use used uses using usually very want wants way week weeks well "
     "went while won year years yesterday yet around because between into without whenever coming called "
-    "named bit super"
+    "named bit super live lives living work works"
 )
 _EMPTY = STOP_WORDS | CALENDAR | _COMMON
 
@@ -39,7 +47,7 @@ def telling_words(text: str) -> dict[str, str]:
 
 
 def stem(word: str) -> str:
-    return "run" if word == "ran" else _DOUBLED_OR_SILENT.sub("", _ENDING.sub("", word))
+    return _IRREGULAR.get(word) or _DOUBLED_OR_SILENT.sub("", _ENDING.sub("", word))
 
 
 def shortened(text: str, most: int = 60) -> str:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from hitherto.model import APPROVED, Filter, Memory
 from hitherto.read.matter import matrix, shortened, stem, telling_words
+from hitherto.read.roles import namings
 from hitherto.store import shelves, timeline
 from hitherto.store.reader import Reader
 from hitherto.times import local_day, now
@@ -35,6 +36,7 @@ _FEELINGS = {
 }
 _FEELING_OF = {word: feeling for feeling, words in _FEELINGS.items() for word in words.split()}
 _FEELING_STEMS = set(map(stem, _FEELING_OF))
+_OWNER = re.compile(r"(?i)\b(?:i|me|user)\b(?!['’]s)")
 _FELT = re.compile(rf"(?i)\b(?:(not|never|no longer|n['’]t) (?:\w+ ){{0,2}})?({'|'.join(_FEELING_OF)})\b")
 
 
@@ -69,7 +71,13 @@ class _Grouping:
         self._facts = facts
         self._days = days
         self._similar = rows @ rows.T
-        self._words = [telling_words(fact.text) for fact in facts]
+        self._subjects = _subjects(facts)
+        # A name alone makes two statements alike, and a person is not a theme.
+        names = {stem(who.lower()) for who in self._subjects if who.istitle()}
+        self._words = [
+            {key: word for key, word in telling_words(fact.text).items() if key not in names and key != who}
+            for fact, who in zip(facts, self._subjects, strict=True)
+        ]
         self._feelings = [_feeling(fact.text) for fact in facts]
         self._uses = Counter(each for words in self._words for each in words)
         self._free = set(range(len(facts)))
@@ -89,31 +97,30 @@ class _Grouping:
         groups = defaultdict(list)
         for index, feeling in enumerate(self._feelings):
             for word in self._words[index].keys() - _FEELING_STEMS if feeling else ():
-                groups[feeling, word, self._facts[index].subject.casefold() * self._feels_it(index)].append(
-                    index
-                )
+                groups[feeling, word, self._subjects[index]].append(index)
         return [groups[key] for key in sorted(groups, key=lambda key: (-len(groups[key]), key))]
 
-    def _feels_it(self, index: int) -> bool:
-        """ "My sister is stressed about exams" is not the owner's stress."""
-        return not re.search(r"(?i)\b(?:i|me|user)\b", self._facts[index].text)
-
     def _by_meaning(self) -> Iterator[list[int]]:
-        close = self._similar >= _CLOSE
-        for centre in (-(self._similar * (self._similar >= _CLOSE_WITH_A_WORD + 0.1)).sum(1)).argsort(
-            kind="stable"
-        ):
+        """Around each memory in turn, from the one with the most like it."""
+        density = (self._similar * (self._similar >= _CLOSE)).sum(1)
+        for centre in (-density).argsort(kind="stable").tolist():
             if centre not in self._free:
                 continue
-            words = self._words[centre].keys()
+            subject, similar = self._subjects[centre], self._similar[centre]
             near = [
-                int(index)
-                for index in (self._similar[centre] >= _CLOSE_WITH_A_WORD).nonzero()[0]
-                if index in self._free and (close[centre, index] or not words.isdisjoint(self._words[index]))
+                index
+                for index in (similar >= _CLOSE_WITH_A_WORD).nonzero()[0].tolist()
+                if index in self._free and self._subjects[index] == subject
             ]
-            shared = Counter(word for index in near for word in self._words[index].keys() & words)
+            shared = Counter(
+                word for index in near for word in self._words[index].keys() & self._words[centre]
+            )
             word = max(shared, key=lambda each: (shared[each] ** 2 / self._uses[each], each), default=None)
-            yield [index for index in near if close[centre, index] or word in self._words[index]]
+            worded = {index for index in near if word in self._words[index]}
+            close = {index for index in near if similar[index] >= _CLOSE}
+            members = worded if subject else worded | close
+            # Two statements and a repeat are thin evidence, so they must agree in both ways.
+            yield sorted(members if len(members) >= _FEWEST_DAYS else worded & close)
 
     def _recurs(self, members: list[int]) -> bool:
         """A fact that merely changed twice is a history, not a theme."""
@@ -128,10 +135,15 @@ class _Grouping:
         counts = Counter(word for index in members for word in self._words[index])
         feeling, felt = Counter(self._feelings[index] for index in members).most_common(1)[0]
         feeling = feeling if 2 * felt > len(members) else ""
-        shared = [w for w in counts if 2 * counts[w] > len(members) and not (feeling and w in _FEELING_STEMS)]
+        shared = [
+            w
+            for w in counts
+            if 2 * counts[w] >= len(members) + (len(members) < 4) and not (feeling and w in _FEELING_STEMS)
+        ]
         shared.sort(key=lambda word: (-counts[word], self._uses[word]))
         if not shared or (len(members) == 1 and not (feeling and len(shared) <= 2)):
             return shortened(self._facts[central].text)
+        whose = f" ({self._subjects[central]})" if self._subjects[central] else ""
         order = list(self._words[central])
         best = sorted(
             [word for word in shared[:2] if counts[word] == counts[shared[0]]],
@@ -144,9 +156,8 @@ class _Grouping:
         )
         matter = joint.join(self._spelling(word, members) for word in best)
         if not feeling:
-            return matter
-        subject = self._facts[central].subject * self._feels_it(central)
-        return f"{feeling} about {matter}" + (f" ({subject})" if subject and subject not in matter else "")
+            return matter + whose
+        return f"{feeling} about {matter}{whose}"
 
     def _spelling(self, word: str, members: list[int]) -> str:
         """A name keeps its capital; of "presentation" and "presentations", the plural is the theme."""
@@ -156,6 +167,8 @@ class _Grouping:
         if all(any(spelling in name for name in (*fact.entities, fact.subject)) for spelling, fact in used):
             return used[0][0]
         forms = Counter(spelling.lower() for spelling, _ in used)
+        if word in forms and not any(form.endswith(("ing", "s")) for form in forms):
+            return word
         return max(forms, key=lambda form: (form.endswith("ing"), form.endswith("s"), forms[form]))
 
     def _theme(self, label: str, members: Sequence[int]) -> Theme:
@@ -163,6 +176,16 @@ class _Grouping:
         within_a_year = local_day(now()) - days[0] < timedelta(days=330)
         summary = f"{label}: {len(days):,} times since {days[0]:%B{'' if within_a_year else ' %Y'}}"
         return Theme(label, summary, days, [self._facts[index] for index in members])
+
+
+def _subjects(facts: list[Memory]) -> list[str]:
+    """Whom each is about, so that a sister's stress is not the owner's. Empty for the owner."""
+    introduced = {naming.name for fact in facts for naming in namings(fact.text)}
+    openings = (fact.text.partition(" ")[0].removesuffix("'s") for fact in facts)
+    return [
+        "" if _OWNER.search(fact.text) else fact.subject or opening * (opening in introduced)
+        for fact, opening in zip(facts, openings, strict=True)
+    ]
 
 
 def _feeling(text: str) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from hitherto.write.lexicon import known_names
 from hitherto.write.subjects import RELATIONS
-from hitherto.write.words import CALENDAR, FUNCTION_WORDS, is_ordinary, word_set
+from hitherto.write.words import CALENDAR, FUNCTION_WORDS, TITLES, is_ordinary, word_set
 
 PETS = word_set("dog cat rabbit hamster horse pony parrot budgie tortoise ferret goldfish snake gecko pet")
 # One may have many, so "my friend" is not the one friend who has been named.
@@ -25,6 +25,15 @@ _NARROWER = {
     "wife": word_set("spouse"),
     "husband": word_set("spouse"),
 }
+_KIN = word_set(
+    "mother father sister brother son daughter grandmother grandfather grandson granddaughter aunt uncle "
+    "cousin niece nephew"
+)
+_VERBS = {
+    "employer": ["work at", "work for"],
+    "manager": ["report to", "answer to"],
+    "spouse": ["married to"],
+}
 _FORMER = word_set("ex former previous")
 _NOT_IN_A_PHRASE = FUNCTION_WORDS | word_set("a an as about than called named")
 _NOT_NAMES = CALENDAR - word_set("april may june august jun jan") | word_set(
@@ -38,7 +47,10 @@ _PART = r"[A-ZÀ-ÞĀ-ſ](?:\w|-(?=[A-Z])|(?<=O)['’])*"
 _NAME = rf"(?:(?:Dra?|Mr|Mrs|Ms)\.? )?{_PART}(?: {_PART}){{0,2}}"
 _NAMES = rf"(?P<names>{_NAME}(?:(?:(?:, {_NAME}){{0,4}},? and {_NAME}))?)"
 _CALLED = r"(?:['’]s name is|,? (?:(?:who|which) )?(?:is |are |was )?(?:called|named))"
-_HAS = r"(?i:\b(?:i|we|user)(?:['’]ve)? (?:\w+ )?|^)(?i:have|has|got|adopted|own|owns) (?:an?|one|two|three)"
+_HAS = (
+    r"(?i:\b(?:i|we|user)(?:['’]ve)? (?:\w+ )?|^)"
+    r"(?i:have|has|got|adopted|owns?|took in|rescued) (?:an?|one|two|three)"
+)
 _PATTERNS = [
     re.compile(pattern)
     for pattern in (
@@ -52,7 +64,9 @@ _BY_VERB = re.compile(
     r"(?:^|\b(?:I|[Uu]ser))(?:['’]m| am| is)? ?(?:now )?(?i:(?P<employer>work(?:s|ing)? (?:at|for))|"
     rf"(?P<manager>(?:report|answer)s? to)|(?P<spouse>married to)) (?P<name>{_NAME})(?!\w|['’]s)"
 )
-_MAY_NAME = re.compile(r"(?i)\b(?:my|our|user|her|his|their|ha[sv]e?|got|adopted|owns?|work\w*|to)\b")
+_MAY_NAME = re.compile(
+    r"(?i)\b(?:my|our|user|her|his|their|ha[sv]e?|got|adopted|took|rescued|owns?|work\w*|to)\b"
+)
 _OWNED = re.compile(rf"{_OWN}(?= (?P<phrase>(?:[\w-]+(?:['’]s)? ?){{1,4}}))")
 _LIST_BREAK = re.compile(",? and |, ")
 
@@ -60,16 +74,15 @@ _LIST_BREAK = re.compile(",? and |, ")
 class Naming(NamedTuple):
     role: str  # "dog", "sister's dog", "former manager".
     name: str
+    # "My sister Funke is a teller" ends when she changes jobs, and she is still the sister.
+    lasts: bool = False
 
 
 def namings(text: str) -> list[Naming]:
     if not _MAY_NAME.search(text):
         return []
     found = [
-        Naming(role, match["name"])
-        for match in _BY_VERB.finditer(text)
-        for role in ("employer", "manager", "spouse")
-        if match[role]
+        Naming(role, match["name"]) for match in _BY_VERB.finditer(text) for role in _VERBS if match[role]
     ]
     for pattern in _PATTERNS:
         for match in pattern.finditer(text):
@@ -103,7 +116,7 @@ def with_narrower(role: str) -> set[str]:
 def words_for(role: str) -> list[str]:
     """What a memory that speaks of this role must hold one of."""
     head = role.rpartition(" ")[2]
-    return _spellings().get(head, [head])
+    return [*_spellings().get(head, [head]), *_VERBS.get(head, ())]
 
 
 def is_person(role: str) -> bool:
@@ -117,6 +130,12 @@ def names_in(text: str, name: str) -> bool:
         found[0] == name or not found[0].islower() or not found.start() or not is_ordinary(found[0])
         for found in re.finditer(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", text)
     )
+
+
+def first_name(name: str) -> str:
+    """What else somebody is called: "Declan" for Declan Fahy, "Shah" for Dr Shah."""
+    first, *rest = name.split()
+    return rest[-1] if rest and first.lower().rstrip(".") in TITLES else first
 
 
 def stands_alone(text: str, first_name: str) -> bool:
@@ -149,7 +168,9 @@ def _read(match: re.Match[str], *, name_first: bool) -> list[Naming]:
         and is_ordinary(names[0].lower() if names else "")
     ):
         return []  # "Actually, my sister ...".
-    return [Naming(_role(words), name) for name in names]
+    role = _role(words)
+    is_all_it_says = len(match[0]) + 3 >= len(match.string) or " is " in match[0] or bool(parts.get("called"))
+    return [Naming(role, name, role in _KIN | PETS and not is_all_it_says) for name in names]
 
 
 def _role(words: list[str]) -> str:
@@ -180,10 +201,10 @@ def _roles() -> dict[str, str]:
 
 @cache
 def _spellings() -> dict[str, list[str]]:
-    """Without plurals, which the keyword index finds by itself."""
+    """Without plurals and breeds: the keyword index finds those by the plain word."""
     found: dict[str, list[str]] = {}
-    for word, role in _roles().items():
-        if word.removesuffix("s") not in _roles() or not word.endswith("s"):
+    for word, role in ({word: word for word in _roles().values()} | RELATIONS | _OTHER_WORDS).items():
+        if word != f"{role}s":
             found.setdefault(role, []).append(word)
     return found
 

@@ -38,7 +38,7 @@ CREATE INDEX memories_pending ON memories (valid_from) WHERE status = 'pending';
 CREATE INDEX memories_pinned ON memories (valid_from) WHERE pinned;
 CREATE INDEX memories_by_event ON memories (event_at) WHERE event_at IS NOT NULL;
 CREATE INDEX memories_by_shelf ON memories (coalesce(category, '') || char(10) || space, last_said_at);
-CREATE INDEX memories_with_aliases ON memories (n) WHERE aliases <> '';
+CREATE INDEX memories_with_aliases ON memories (aliases) WHERE aliases <> '';
 CREATE INDEX memories_repeated ON memories (times_said) WHERE times_said > 1;
 
 CREATE VIRTUAL TABLE keywords USING fts5 (text, labels, tokenize = 'porter unicode61 remove_diacritics 2');

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from hitherto.model import Filter
 from hitherto.store import terms, vectors
+from hitherto.store.database import Database
 from hitherto.store.reader import Reader
 from hitherto.store.rows import EACH, split_names, to_json
 
 if TYPE_CHECKING:
     from hitherto.models.embedder import Vector
 
-# Cheap signs that a text may introduce a name, so that few have to be read.
-_MAY_INTRODUCE = (
-    "(m.entities <> '' OR instr(m.text, ' name') OR instr(m.text, 'called') OR instr(m.text, ' is '))"
-)
+_MOST_COMPARED = 200
+# Cheap signs that a text introduces a name, so that few have to be read.
+_INTRODUCES = """instr(m.text, 'called') OR instr(m.text, 'name') OR instr(m.kinds, 'dog breed')
+    OR instr(m.text, ' is my ') OR instr(m.text, ' is our ') OR instr(m.text, ' now my ')
+    OR instr(m.text, ', my ') OR instr(m.text, '(my ') OR m.text LIKE '% is %user_s %'"""
+_COSINE = "iif(length(vector) = length(?1), 1 - vec_distance_cosine(vec_int8(vector), vec_int8(?1)), 0)"
 
 
 class Named(NamedTuple):
@@ -50,38 +53,65 @@ def aliases(reader: Reader, where: Filter) -> dict[str, tuple[str, ...]]:
     return {memory_id: split_names(marks) for memory_id, marks in rows}
 
 
-def introducing(reader: Reader, where: Filter, words: Collection[str], limit: int) -> list[tuple[str, str]]:
-    """The (id, text) of the earliest and the latest memories that hold one of the words and maybe a name."""
-    first = _holding(reader, where, words, _MAY_INTRODUCE, "ASC", limit)
-    if len(first) < limit:
-        return first
-    return list(dict.fromkeys(first + _holding(reader, where, words, _MAY_INTRODUCE, "DESC", limit)))
+def all_aliases(db: Database) -> list[str]:
+    """Whatever the grant: only to learn whether `aliases` is worth asking."""
+    stored = db.column(
+        "SELECT DISTINCT aliases FROM memories INDEXED BY memories_with_aliases WHERE aliases <> ''"
+    )
+    return [mark for marks in stored for mark in split_names(marks)]
 
 
-def holding(reader: Reader, where: Filter, words: Collection[str], limit: int) -> list[tuple[str, str]]:
-    """The (id, text) of the latest memories that hold one of the words."""
-    return _holding(reader, where, words, "1", "DESC", limit)
+def introducing(
+    reader: Reader, where: Filter, roles: Sequence[str], nouns: Sequence[str], limit: int
+) -> list[tuple[str, str, int | None]]:
+    """Each (id, text, end) that may give the name of one of these, the latest first.
+
+    The word for a role need only stand near a capital; any other noun must be "called" or "named".
+    """
+    condition, bindings = reader.condition(where)
+    called = [f"NEAR({terms.phrase(noun)} {verb}, 3)" for noun in nouns for verb in ("called", "named")]
+    before_a_capital = "OR instr(m.text, ?) AND substr(m.text, instr(m.text, ?) + ?, 9) GLOB '*[A-ZÀ-ſ]*' "
+    return reader.db.rows(
+        f"""SELECT m.id, m.text, coalesce(m.valid_to, m.expires_at)
+        FROM keywords k CROSS JOIN memories m ON m.n = k.rowid
+        WHERE keywords MATCH ? AND ({_INTRODUCES} {before_a_capital * len(roles)}) AND {condition}
+        ORDER BY k.rowid DESC LIMIT ?""",
+        [
+            " OR ".join([*map(terms.phrase, roles), *called]),
+            *(value for role in roles for value in _found_by(role)),
+            *bindings,
+            limit,
+        ],
+    )
+
+
+def nearest_holding(
+    reader: Reader, where: Filter, words: Collection[str], vector: Vector | None, limit: int
+) -> list[tuple[str, str, float]]:
+    """Each (id, text, cosine), from among the latest memories that hold one of the words."""
+    condition, bindings = reader.condition(where)
+    return reader.db.rows(
+        f"""SELECT id, text, {_COSINE} AS cosine FROM (
+            SELECT m.n, m.id, m.text FROM keywords k CROSS JOIN memories m ON m.n = k.rowid
+            WHERE keywords MATCH ?2 AND {condition} ORDER BY k.rowid DESC LIMIT {_MOST_COMPARED}
+        ) LEFT JOIN vectors USING (n) ORDER BY cosine DESC, n DESC LIMIT ?""",
+        [
+            None if vector is None else vectors.to_int8(vector),
+            " OR ".join(terms.phrase(terms.indexable(word)) for word in words),
+            *bindings,
+            limit,
+        ],
+    )
 
 
 def cosines(reader: Reader, ids: Collection[str], vector: Vector | None) -> dict[str, float]:
-    if vector is None or not ids or vectors.dimensions(reader.db) != len(vector):
+    if vector is None or not ids:
         return {}
-    return dict(
-        reader.db.rows(
-            f"""SELECT id, 1 - vec_distance_cosine(vec_int8(vector), vec_int8(?))
-            FROM memories JOIN vectors USING (n) WHERE id IN {EACH}""",
-            (vectors.to_int8(vector), to_json(ids)),
-        )
-    )
+    sql = f"SELECT id, {_COSINE} FROM memories JOIN vectors USING (n) WHERE id IN {EACH}"
+    return dict(reader.db.rows(sql, (vectors.to_int8(vector), to_json(ids))))
 
 
-def _holding(
-    reader: Reader, where: Filter, words: Collection[str], test: str, order: str, limit: int
-) -> list[tuple[str, str]]:
-    condition, bindings = reader.condition(where)
-    expression = f"text: ({' OR '.join(terms.phrase(terms.indexable(word)) for word in words)})"
-    return reader.db.rows(
-        f"""SELECT m.id, m.text FROM keywords k CROSS JOIN memories m ON m.n = k.rowid
-        WHERE keywords MATCH ? AND {test} AND {condition} ORDER BY k.rowid {order} LIMIT ?""",
-        [expression, *bindings, limit],
-    )
+def _found_by(role: str) -> tuple[str, str, int]:
+    """Of "work at", only "at" stands unchanged in "works at"."""
+    last = " " + role.rpartition(" ")[2]
+    return last, last, len(last)

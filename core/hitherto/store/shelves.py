@@ -1,9 +1,10 @@
 """The few memories that a profile chooses from, found through indexes however large the store is."""
 
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from datetime import datetime
 
-from hitherto.model import Filter, Memory
+from hitherto.model import APPROVED, Filter, Memory
 from hitherto.store import terms
 from hitherto.store.reader import Reader
 from hitherto.times import to_micros
@@ -36,12 +37,18 @@ def events(reader: Reader, where: Filter, start: datetime, end: datetime, limit:
 
 
 def about_the_owner(reader: Reader, where: Filter, topics: Collection[str], each: int) -> list[Memory]:
-    condition, bindings = reader.condition(where)
-    newest = f"""SELECT m.id FROM tags CROSS JOIN memories m USING (n)
+    """A fact that names no such topic ("We got the keys") has that of the one that it replaced."""
+    condition, bindings = reader.condition(replace(where, states=APPROVED))
+    newest = f"""SELECT m.chain FROM tags CROSS JOIN memories m USING (n)
         WHERE tag = ? AND m.subject = '' AND {condition} ORDER BY tags.n DESC LIMIT ?"""
-    tags = (tag for topic in topics for tag in terms.tags((), (), topic))
-    ids = [memory_id for tag in tags for memory_id in reader.db.column(newest, [tag, *bindings, each])]
-    return list(reader.by_id(ids).values())
+    topic_of = {
+        chain: topic
+        for topic in reversed(list(topics))
+        for tag in terms.tags((), (), topic)
+        for chain in reader.db.column(newest, [tag, *bindings, each])
+    }
+    found = reader.select(replace(where, chains=topic_of.keys()))
+    return [m if m.topic in topics else replace(m, topic=topic_of[m.chain]) for m in found]
 
 
 def _shelves(reader: Reader) -> Iterator[str]:
