@@ -4,6 +4,7 @@ import pytest
 
 from hitherto import Grant
 from hitherto.model import EVERYTHING
+from hitherto.read.frame import without_own_lines
 
 FACTS = [
     "I use Postgres",
@@ -57,8 +58,37 @@ def test_recall_fed_back_100_times_does_not_grow(assistant, memories):
     assert (reply, memories.revision()) == (first, revision)
 
 
-def test_a_new_fact_beside_a_quoted_line_is_still_saved(assistant, memories):
+@pytest.mark.parametrize(("tool", "argument"), [("remember", "memory"), ("observe", "messages")])
+def test_a_new_fact_beside_a_quoted_line_is_still_saved(assistant, memories, tool, argument):
     client = assistant()
     client.save("I use Vim")
-    client("observe", messages=[f"{client('recall', query='Vim')}\nAlso, I am allergic to peanuts."])
-    assert sorted(memory.text for memory in memories.current()) == ["I am allergic to peanuts", "I use Vim"]
+    line = client("recall", query="Vim")
+    client(tool, **{argument: [f"{line}\nI am allergic to peanuts", f"I live in Leeds {line}"]})
+    assert {memory.text for memory in memories.current()} == {
+        "I am allergic to peanuts",
+        "I live in Leeds",
+        "I use Vim",
+    }
+
+
+def test_an_erased_memory_does_not_return_through_its_line(assistant, memories):
+    client = assistant()
+    gone = client.save("I am allergic to peanuts")
+    line = client("recall", query="peanuts")
+    memories.erase(gone)
+    client("remember", memory=[line])
+    client("observe", messages=[line])
+    assert (memories.count(), memories.refused()) == (0, [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Our release is pinned to commit [1a2b3c4d] since 2025",
+        'The fix is [1a2b3c4d]: "retry on timeout"',
+        "Pinned: my favourite editor is Vim",
+        "I refused (politely) to move to Leeds",
+    ],
+)
+def test_a_fact_of_a_similar_shape_is_left_whole(text):
+    assert without_own_lines(text) == text

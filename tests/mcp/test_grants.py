@@ -132,6 +132,12 @@ def test_a_correction_cannot_move_a_fact_into_a_hidden_category(assistant, memor
     assert memories.count(Filter(categories=[memories.categories.get("health").name])) == 0
 
 
+def test_a_fact_outside_the_granted_categories_waits_for_the_owner(assistant, memories):
+    client = assistant(Grant(categories=frozenset({"Work"})))
+    assert client("remember", memory=["I take 20 mg of lisinopril"]).startswith("pending")
+    assert memories.count() == 0
+
+
 def test_read_only(assistant, memories):
     memory = memories.remember("I use Vim").memory
     client, revision = assistant(Grant(read_only=True)), memories.revision()

@@ -53,7 +53,7 @@ class HttpServer:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.port = listener.getsockname()[1]
         config = uvicorn.Config(
-            _GuardedApp(self._endpoint, self.port),
+            GuardedApp(self._endpoint, self.port),
             interface="asgi3",
             ws="none",
             proxy_headers=False,
@@ -83,7 +83,7 @@ class HttpServer:
         self.stop()
 
 
-class _GuardedApp:
+class GuardedApp:
     """Checks Host and Origin, then the token, before anything else sees a request."""
 
     def __init__(self, endpoint: Endpoint, port: int) -> None:

@@ -4,6 +4,7 @@ from hitherto.errors import InvalidInputError
 from hitherto.mcp import arguments
 from hitherto.mcp.replies import MOST_TOKENS, block, fitted, share_of
 from hitherto.memories import Memories
+from hitherto.read.frame import note
 from hitherto.read.lines import line
 from hitherto.times import through_day
 from hitherto.write.dates import parse_date
@@ -17,17 +18,18 @@ def recall(memories: Memories, asked: arguments.Recall) -> str:
     hits = memories.recall(asked.query, asked.limit, as_of)
     budget = min(max(MOST_TOKENS, asked.limit * _TOKENS_FOR_A_HIT), _MOST_TOKENS_ASKED_FOR)
     most = share_of(budget, sum(1 + len(hit.replaced) + len(hit.rivals) for hit in hits))
+    blocks = [block(hit, most) for hit in hits]
     shown = fitted(
-        [block(hit, most) for hit in hits],
-        lambda left: f"(cut: {left} more did not fit; ask something narrower)",
+        blocks,
+        lambda left: note(f"cut, {left} more did not fit; ask something narrower"),
         budget,
     )
     if not hits:
         shown.append("Nothing is known about that.")
-    elif len(hits) == asked.limit > 1 and not shown[-1].startswith("(cut"):
-        shown.append(f"(cut at the best {asked.limit}; raise limit for more)")
+    elif len(hits) == asked.limit > 1 and shown == blocks:
+        shown.append(note(f"cut at the best {asked.limit}; raise limit for more"))
     if problem := memories.embedder.problem:
-        shown.append(f"(searched by keyword only: {problem})")
+        shown.append(note(f"searched by keyword only. {problem}"))
     return "\n".join(shown)
 
 
@@ -42,7 +44,7 @@ def history(memories: Memories, asked: arguments.History) -> str:
     shown = _latest(blocks)
     upto = next((n for n, step in enumerate(steps, start=1) if step.memory.id == found.id), len(steps))
     if blocks[upto - 1] not in shown[2:] and shown != blocks:
-        shown = [*_latest(blocks[:upto]), f"(cut: {len(blocks) - upto} later)"]
+        shown = [*_latest(blocks[:upto]), note(f"cut, {len(blocks) - upto} later")]
     return "\n".join(shown)
 
 
@@ -51,4 +53,4 @@ def context(memories: Memories, asked: arguments.Context) -> str:
 
 
 def _latest(blocks: list[str]) -> list[str]:
-    return fitted(blocks[::-1], lambda left: f"(cut: {left} earlier; pass the oldest id shown)")[::-1]
+    return fitted(blocks[::-1], lambda left: note(f"cut, {left} earlier; pass the oldest id shown"))[::-1]

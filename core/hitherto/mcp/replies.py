@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from hitherto.model import Hit
+from hitherto.read.frame import note
 from hitherto.read.lines import LINE_TOKENS, hit_lines
 from hitherto.read.tokens import count_tokens
 
@@ -12,13 +13,13 @@ _ROOM_FOR_NOTE = 60
 _MOST_RELATED = 4
 
 
-def block(hit: Hit, most: int = LINE_TOKENS, note: str = "") -> str:
+def block(hit: Hit, most: int = LINE_TOKENS, remark: str = "") -> str:
     """A memory's line, then indented lines for what it replaced and may conflict with."""
     shown = replace(hit, replaced=hit.replaced[:_MOST_RELATED], rivals=hit.rivals[:_MOST_RELATED])
     first, *related = hit_lines(shown, most)
     if more := len(hit.replaced) + len(hit.rivals) - len(related):
-        related.append(f"  (cut: {more} more)")
-    return "\n".join([f"{first} ({note})" if note else first, *related])
+        related.append("  " + note(f"cut, {more} more"))
+    return "\n".join([f"{first} ({remark})" if remark else first, *related])
 
 
 def share_of(budget: int, lines: int) -> int:

@@ -9,6 +9,7 @@ from hitherto.mcp import arguments
 from hitherto.mcp.replies import block, fitted
 from hitherto.memories import Memories
 from hitherto.model import Action, Hit, Memory, Outcome, Relation, State, Statement
+from hitherto.read.frame import note
 from hitherto.read.lines import line
 from hitherto.read.phrases import short
 from hitherto.write.dates import parse_date
@@ -23,7 +24,9 @@ _HEADINGS = {
     Action.REFINED: "saved, and refined an older fact:",
     Action.PROPOSED: "saved, and proposed as a replacement:",
 }
-_HOW_TO_SETTLE = "(settle each conflict with revise: replaces if the older fact has ended, else both_true)"
+_HOW_TO_SETTLE = note(
+    "settle each conflict with revise: replaces if the older fact has ended, else both_true"
+)
 
 
 def remember(memories: Memories, asked: arguments.Remember) -> str:
@@ -57,7 +60,7 @@ def observe(memories: Memories, asked: arguments.Observe) -> str:
             if len(asked.messages) == 1:
                 raise
             outcomes.append(Outcome(Action.REFUSED, None, str(error)))  # The others are saved, and told of.
-    return _outcomes(memories, outcomes) or "Nothing lasting was found, so nothing was saved."
+    return _outcomes(memories, outcomes) or note("nothing lasting was found, so nothing was saved")
 
 
 def revise(memories: Memories, asked: arguments.Revise) -> str:
@@ -84,7 +87,7 @@ def revise(memories: Memories, asked: arguments.Revise) -> str:
         memories.link(beside.id, memory.id, Relation.NONE)
 
     if (after := _if_readable(memories, memory.id)) is None:
-        return f"revised [{short(memory.id)}], which is now outside what this assistant may read"
+        return f"revised [{short(memory.id)}] (it is now outside what this assistant may read)"
     (hit,) = memories.as_hits([after])
     still_linked = beside and (
         beside.id in {other.id for other in (*hit.replaced, *hit.rivals)} or after.replaced_by == beside.id
@@ -99,8 +102,8 @@ def revise(memories: Memories, asked: arguments.Revise) -> str:
     waiting = [name for name, done in took_effect.items() if not done]
     memories.note_read([after, *hit.replaced, *hit.rivals])
     heading = "unchanged" if set(waiting) >= asked.model_fields_set - {"id"} else "revised"
-    note = f"the change of {' and '.join(waiting)} {_WAITS}" if waiting else ""
-    return f"{heading} {block(hit, note=note)}"
+    remark = f"the change of {' and '.join(waiting)} {_WAITS}" if waiting else ""
+    return f"{heading} {block(hit, remark=remark)}"
 
 
 def retract(memories: Memories, asked: arguments.Retract) -> str:
@@ -130,7 +133,7 @@ def _if_readable(memories: Memories, memory_id: str) -> Memory | None:
 def _outcomes(memories: Memories, outcomes: Sequence[Outcome]) -> str:
     def cut_note(left: int) -> str:
         tally = Counter(outcome.action for outcome in outcomes[-left:])
-        return f"(cut: {', '.join(f'{number} more {action}' for action, number in tally.items())})"
+        return note("cut, " + ", ".join(f"{number} more {action}" for action, number in tally.items()))
 
     for outcome in outcomes:
         known = [outcome.memory] if outcome.memory and outcome.action is Action.MERGED else []
@@ -147,6 +150,4 @@ def _outcome(outcome: Outcome) -> str:
         and outcome.memory.state is State.CURRENT
     )
     hit = Hit(outcome.memory, 0, outcome.replaced, outcome.rivals)
-    return (
-        f"{_HEADINGS.get(outcome.action, outcome.action)} {block(hit, note='' if plain else outcome.reason)}"
-    )
+    return f"{_HEADINGS.get(outcome.action, outcome.action)} {block(hit, remark='' if plain else outcome.reason)}"
