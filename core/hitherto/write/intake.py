@@ -18,7 +18,7 @@ from hitherto.write.analysis import analyse
 from hitherto.write.categories import Categories, Category
 from hitherto.write.credentials import find_credential
 from hitherto.write.dates import read_timing
-from hitherto.write.echo import echoed
+from hitherto.write.echo import echo_outcome, without_echo
 from hitherto.write.lexicon import with_kinds
 
 if TYPE_CHECKING:
@@ -42,6 +42,8 @@ class Intake:
 
     def prepare(self, statements: Sequence[Statement], *, verbatim: bool = False) -> list[Prepared | Outcome]:
         """An `Outcome` for each statement that stops here. Bad input raises before anything is written."""
+        if not verbatim:
+            statements = [each if self._is_insisted_on(each) else without_echo(each) for each in statements]
         memories = [self._to_memory(statement) for statement in statements]
         targets = [self._target(s, memory) for s, memory in zip(statements, memories, strict=True)]
         results: dict[int, Prepared | Outcome] = {}
@@ -140,8 +142,8 @@ class Intake:
                 continue
             if credential := find_credential(memory.text) or find_credential(statement.topic or ""):
                 stopped[index] = self._refuse(memory, _holds(credential), keep_text=False)
-            elif not statement.replaces and (known := echoed(self._caller.reader, memory.text)):
-                stopped[index] = Outcome(Action.MERGED, known, "It repeats what Hitherto itself returned.")
+            elif echo := echo_outcome(self._caller.reader, memory.text, replaces=bool(statement.replaces)):
+                stopped[index] = echo
             elif not (statement.force or statement.replaces or self._is_known(memory)):
                 may_be_chatter.append(index)
         reasons = policy.refusals([memories[index].text for index in may_be_chatter], self._parts.judge)

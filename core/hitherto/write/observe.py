@@ -8,6 +8,7 @@ from hitherto.limits import checked_time
 from hitherto.model import Action, Outcome, Progress, Statement, no_progress
 from hitherto.models.judge import Judge
 from hitherto.models.llm import Llm
+from hitherto.read.frame import without_own_lines
 from hitherto.write import extraction
 from hitherto.write.credentials import find_credential
 from hitherto.write.extraction import LONGEST_MESSAGE, Message
@@ -29,6 +30,10 @@ def extract(
 
 def _extract(message: Message, judge: Judge, llm: Llm | None) -> tuple[list[Statement], bool]:
     """The statements, and whether they come from the LLM."""
+    if (said := without_own_lines(message.text)) != message.text:
+        if not said or find_credential(message.text):
+            return [], False
+        message = replace(message, text=said)
     if llm and not find_credential(message.text) and (statements := extract_with(llm, message)) is not None:
         return statements, True
     return extraction.statements_in(message, judge.keep_probabilities), False
