@@ -56,7 +56,9 @@ def _store(memories: Memories) -> Iterator[Finding]:
     holds = f"{current}, {megabytes(db.path.stat().st_size)}"
     yield Finding("store", "ok", f"{db.path}: {holds}, {'encrypted' if db.key else 'not encrypted'}.")
     if is_scrub_due(db):
-        yield Finding("store", "warning", "An erase was interrupted. The next command finishes it.")
+        yield Finding(
+            "store", "warning", "An erase is unfinished. `hitherto list` or the window finishes it."
+        )
 
 
 def _indexes(memories: Memories) -> Iterator[Finding]:

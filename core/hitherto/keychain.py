@@ -54,4 +54,15 @@ def _reaching_keychain() -> Iterator[None]:
     try:
         yield
     except Exception as error:  # Backends let their platform's own errors through.
+        _look_anew()
         raise KeychainError from error
+
+
+def _look_anew() -> None:
+    """`keyring` searches once, but a program that starts at login can be up before the keychain is."""
+    from keyring import backend, core
+    from keyring.backends import fail
+
+    if isinstance(core._keyring_backend, fail.Keyring):
+        core._keyring_backend = None
+        vars(backend.get_all_keyring).pop("saved_result", None)

@@ -1,7 +1,7 @@
 """The store's SQLite file: creating and upgrading it, statements and transactions."""
 
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
@@ -11,8 +11,8 @@ import apsw
 from hitherto.errors import StoreError
 from hitherto.store import files, snapshots
 from hitherto.store.connections import created, opened
-from hitherto.store.failures import DamagedStoreError, explained, explaining
-from hitherto.store.keys import Key
+from hitherto.store.failures import DamagedStoreError, KeyMissingError, explained, explaining
+from hitherto.store.keys import Key, label_of
 from hitherto.store.migrations import MIGRATIONS, migrate
 from hitherto.store.pool import Pool, alone
 
@@ -33,8 +33,11 @@ class Database:
             self._pool = Pool(home, likely_key)
             try:
                 self._upgrade()
-            except BaseException:
+            except BaseException as error:
                 self.close()
+                # An encrypted store is under the same key as its snapshots, unless its label is garbled.
+                if isinstance(error, KeyMissingError) and snapshots.labels(home) - {label_of(self.path)}:
+                    raise DamagedStoreError(self.path) from error
                 raise
 
     def close(self) -> None:
@@ -81,6 +84,13 @@ class Database:
         with self.connection() as connection:
             return connection.in_transaction
 
+    def once_committed(self, work: Callable[[], None]) -> None:
+        """At once, or else when this thread's transaction has been committed."""
+        if self.in_transaction:
+            self._borrowed.afterwards.append(work)
+        else:
+            work()
+
     def rows(self, sql: str, bindings: Bindings = ()) -> list[Row]:
         with self.connection() as connection:
             try:
@@ -108,6 +118,8 @@ class Database:
             if connection.in_transaction:
                 yield
                 return
+            afterwards: list[Callable[[], None]] = []
+            self._borrowed.afterwards = afterwards
             connection.execute(begin)
             try:
                 yield
@@ -115,6 +127,8 @@ class Database:
             finally:
                 if connection.in_transaction:
                     connection.execute("ROLLBACK")
+        for work in afterwards:
+            work()
 
     def _upgrade(self) -> None:
         if self.value("PRAGMA user_version") == len(MIGRATIONS):

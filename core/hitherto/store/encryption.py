@@ -4,6 +4,7 @@ Each file is converted aside and then takes the old one's place, and names its o
 every file still opens. The store itself is encrypted last and decrypted first: while it is encrypted, all is.
 """
 
+from contextlib import suppress
 from pathlib import Path
 
 from hitherto.errors import InvalidInputError
@@ -68,7 +69,9 @@ def unlock(home: Path, code: str) -> bool:
         raise InvalidInputError(
             "That is not a recovery code.", "It has eight groups of four letters or digits."
         )
-    labels = _labels(home)
+    labels = snapshots.labels(home)  # They tell the key of a store that is damaged.
+    with suppress(DamagedStoreError), explaining(home / files.STORE):
+        labels.update(filter(None, [label_of(home / files.STORE)]))
     if not labels:
         raise InvalidInputError("The store is not encrypted.", "It needs no recovery code.")
     if key.label not in labels:
@@ -82,18 +85,6 @@ def unlock(home: Path, code: str) -> bool:
         keys.held_keys.append(key)
         return False
     return True
-
-
-def _labels(home: Path) -> set[bytes]:
-    """The snapshots' too, for when the store is damaged."""
-    labels = set()
-    for path in (home / files.STORE, *snapshots.all_files(home)):
-        try:
-            with explaining(path):
-                labels.add(label_of(path))
-        except DamagedStoreError:
-            continue
-    return {label for label in labels if label is not None}
 
 
 def _convert_store(workshop: Path, key: Key | None, old: Key | None) -> None:

@@ -16,7 +16,7 @@ from hitherto.errors import NotFoundError, StoreError
 from hitherto.store import files
 from hitherto.store.connections import created, opened
 from hitherto.store.failures import explaining
-from hitherto.store.keys import Key
+from hitherto.store.keys import Key, label_of
 from hitherto.times import now
 
 if TYPE_CHECKING:
@@ -92,12 +92,25 @@ def all_files(home: Path) -> list[Path]:
     return [path for path in (settings_path(home), *(each.path for each in listed(home))) if path.exists()]
 
 
+def labels(home: Path) -> set[bytes]:
+    """Of the keys that the snapshots are under."""
+    found = set()
+    for path in all_files(home):
+        with suppress(StoreError), explaining(path):
+            found.add(label_of(path))
+    return {label for label in found if label is not None}
+
+
 def copy_settings(db: Database) -> None:
     """Keep one copy of this device's settings, so that no restore brings back an old grant or sync key."""
-    with suppress(StoreError), explaining(db.path):
-        if listed(db.home) and not db.in_transaction and _settings_differ(db, db.home):
-            with files.workshop(db.home) as workshop:
-                _copy_settings(db, workshop)
+
+    def copy() -> None:
+        with suppress(StoreError), explaining(db.path):
+            if listed(db.home) and _settings_differ(db, db.home):
+                with files.workshop(db.home) as workshop:
+                    _copy_settings(db, workshop)
+
+    db.once_committed(copy)
 
 
 def copied_settings(home: Path, likely: Key | None) -> list[tuple[Any, ...]] | None:

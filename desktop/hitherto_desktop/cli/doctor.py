@@ -23,7 +23,7 @@ def doctor(
     ] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Check the store, its indexes and snapshots, the models and sync."""
+    """Check the store, its indexes and snapshots, the models, sync and the assistants' set-up."""
     home = home_folder()
     if rebuild:
         from hitherto.store import restore
@@ -43,7 +43,7 @@ def doctor(
 def findings(home: Path) -> list[Finding]:
     from hitherto.doctor import examine
 
-    return examine(home, sync=_sync)
+    return examine(home, sync=_sync, assistants=_assistants)
 
 
 def _sync(memories: Memories) -> Iterator[Finding]:
@@ -56,3 +56,15 @@ def _sync(memories: Memories) -> Iterator[Finding]:
     )
     for message in (*status.warnings, *(problem.message for problem in status.problems)):
         yield Finding("sync", "warning", message)
+
+
+def _assistants(memories: Memories) -> Iterator[Finding]:
+    from hitherto.doctor import Finding
+    from hitherto_desktop.clients import Connection, Standing, known_clients
+
+    for client in known_clients():
+        found = Connection(client, memories.home).look()
+        if found.problem:
+            yield Finding("assistants", "warning", f"{client.title}: {found.problem}")
+        elif found.standing is Standing.CONNECTED:
+            yield Finding("assistants", "ok", f"{client.title} is connected.")
