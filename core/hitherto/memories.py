@@ -445,14 +445,15 @@ class Memories:
             self.embedder.release()
             self.parts.judge.release()
 
-    def do_chores(self) -> None:
-        """What `Upkeep` does once an hour."""
-        refusals.drop_old(self.parts.db)
-        self.reads.drop_old()
-        self.retention.run_unattended()
+    def do_chores(self, *, urgent_only: bool = False) -> None:
+        """What `Upkeep` does once an hour. The urgent part writes nothing unless something is due."""
+        if not urgent_only:
+            refusals.drop_old(self.parts.db)
+            self.reads.drop_old()
+            self.retention.run_unattended()
+            snapshots.copy_settings(self.parts.db)
         scrub_if_due(self.parts.db)
         snapshots.take_if_due(self.parts.db)
-        snapshots.copy_settings(self.parts.db)
 
     def _pipeline(self) -> Pipeline:
         self.parts.models_used_at = time.monotonic()

@@ -16,15 +16,14 @@ from hitherto.store.settings import Settings
 
 if TYPE_CHECKING:
     import numpy as np
-    from fastembed import TextEmbedding
     from numpy.typing import NDArray
+
+    from hitherto.models.encoders import Encoder
 
     Vector = NDArray[np.float32]  # Of unit length.
     Vectors = NDArray[np.float32]  # One in each row.
 
 _RETRY_SECONDS = 60
-_BATCH = 32
-_registering = threading.Lock()
 
 
 class Embedder:
@@ -37,7 +36,7 @@ class Embedder:
         self._db = db
         self._settings = settings
         self._lock = threading.Lock()
-        self._loaded: tuple[str, TextEmbedding] | None = None
+        self._loaded: tuple[str, Encoder] | None = None
         self._retry_at = 0.0
 
     @property
@@ -69,12 +68,7 @@ class Embedder:
         self._loaded = None
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        import numpy as np
-
-        # Texts of like length waste less on padding.
-        order = np.argsort([len(text) for text in texts], kind="stable")
-        rows = list(self._model().passage_embed([texts[index] for index in order], batch_size=_BATCH))
-        return _unit(np.array(rows, np.float32)[np.argsort(order)])
+        return self._model().passages(texts)
 
     def try_embed(self, texts: Sequence[str]) -> Vectors | None:
         """`None` while there is no model; `problem` says why."""
@@ -85,12 +79,11 @@ class Embedder:
 
     def try_embed_query(self, query: str) -> Vector | None:
         try:
-            (row,) = self._model().query_embed(query)
+            return self._model().query(query)
         except ModelError:
             return None
-        return _unit(row.astype("float32"))
 
-    def _model(self, progress: Progress | None = None) -> TextEmbedding:
+    def _model(self, progress: Progress | None = None) -> Encoder:
         name = self.name
         is_ready = self._loaded is not None or progress is not None or self.downloaded
         if not self._lock.acquire(timeout=-1 if is_ready else self.wait_for_download):
@@ -111,40 +104,18 @@ class Embedder:
             self._lock.release()
 
 
-def _unit(rows: Vectors) -> Vectors:
-    scaled: Vectors = rows / ((rows**2).sum(axis=-1, keepdims=True) ** 0.5).clip(1e-9)
-    return scaled
-
-
-def _load(name: str, progress: Progress) -> TextEmbedding:
+def _load(name: str, progress: Progress) -> Encoder:
     if not model_files.is_present(name):
         model_files.download(name, progress)
-    from fastembed import TextEmbedding
+    from hitherto.models.encoders import Encoder
 
-    folder = model_files.folder_of(name)
     try:
-        _register(name)
-        # One thread: more only spin on texts this short.
-        return TextEmbedding(name, str(folder), threads=1, cuda=False, specific_model_path=str(folder))
+        return Encoder(name)
     except Exception as error:  # onnxruntime and tokenizers raise plain subclasses of Exception.
         model_files.mark_damaged(name)
-        remedy = (
-            "It needs one .onnx file, tokenizer.json and tokenizer_config.json."
+        raise ModelError(
+            f"The embedding model in {model_files.folder_of(name)} is damaged or incomplete.",
+            "It needs an .onnx file and tokenizer.json."
             if model_files.is_local(name)
-            else "Run `hitherto model download` to fetch it again."
-        )
-        raise ModelError(f"The embedding model in {folder} is damaged or incomplete.", remedy) from error
-
-
-def _register(name: str) -> None:
-    """The default model and local folders are not in fastembed's catalogue. Both use mean pooling."""
-    from fastembed import TextEmbedding
-    from fastembed.common.model_description import ModelSource, PoolingType
-
-    folder = model_files.folder_of(name)
-    with _registering:
-        if all(model["model"] != name for model in TextEmbedding.list_supported_models()):
-            network = min(folder.rglob("*.onnx")).relative_to(folder).as_posix()
-            TextEmbedding.add_custom_model(
-                name, PoolingType.MEAN, True, ModelSource(hf=name), dim=0, model_file=network
-            )
+            else "Run `hitherto model download` to fetch it again.",
+        ) from error

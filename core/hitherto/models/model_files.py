@@ -121,8 +121,13 @@ def download(name: str, progress: Progress) -> None:
             f"The model {name} is still downloading.", "Keyword search works meanwhile."
         ) from None
     except Exception as error:  # The hub raises its own errors, its HTTP client's and the system's.
-        cause = os.strerror(error.errno) if isinstance(error, OSError) and error.errno else "no connection"
         raise ModelError(
-            f"The model {name} could not be downloaded from huggingface.co ({cause}).",
+            f"The model {name} could not be downloaded from huggingface.co ({_cause(error)}).",
             "Memories are kept and found by keyword meanwhile. When online, run `hitherto model download`.",
         ) from error
+
+
+def _cause(error: Exception) -> str:
+    if (response := getattr(error, "response", None)) is not None:
+        return f"it answered {response.status_code}"
+    return os.strerror(error.errno) if isinstance(error, OSError) and error.errno else "no connection"

@@ -26,9 +26,8 @@ def opened(home: Path | None = None) -> Iterator[Memories]:
         before = memories.log.last_seq()
         try:
             yield memories
-            if memories.log.last_seq() != before:
-                with suppress(StoreError):  # The command itself has succeeded.
-                    memories.do_chores()
+            with suppress(StoreError):  # The command itself has succeeded.
+                memories.do_chores(urgent_only=memories.log.last_seq() == before)
         finally:
             if memories.log.last_seq() != before:
                 from hitherto_sync import Sync
