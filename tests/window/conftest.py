@@ -8,6 +8,11 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QW
 from hitherto_desktop.window.app import show_window
 
 
+def pytest_itemcollected(item):
+    # The offscreen platform says so of raising a window, grabbing the keyboard and size hints.
+    item.add_marker(pytest.mark.qt_log_ignore("^This plugin does not support ", extend=True))
+
+
 class User:
     """Drives the real window by clicks and keys."""
 

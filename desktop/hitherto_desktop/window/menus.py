@@ -43,7 +43,7 @@ def build_menus(window: MainWindow) -> list[QAction]:
     listed = [entry for entry in window.entries if entry.group != "hidden"]
     for number, page in enumerate(listed, start=1):
         keys = f"Ctrl+{number}" if number < 10 else ""
-        need_store.append(_action(menus["View"], page.title, partial(session.go, page.key), keys))
+        need_store.append(_action(menus["View"], page.title, partial(window.sidebar.go, page.key), keys))
     for entry in registry.MENU:
         need_store.append(
             _action(menus[entry.menu], entry.text, partial(entry.run, session, window), entry.shortcut)

@@ -152,7 +152,8 @@ class RowList(QTableView):
     def _rearrange(self, keys: list[str], rows: dict[str, Row], afresh: bool) -> None:
         bar, top = self.verticalScrollBar(), max(0, self.rowAt(0))
         anchors = {
-            key: self.rowViewportPosition(top + at) for at, key in enumerate(self.keys[top : top + 20])
+            key: self.rowViewportPosition(top + at)
+            for at, key in enumerate(self.keys[top : self._in_view().stop])
         }
         scrolled, current = bar.value(), self.current_key
         self._rearranging = True
@@ -165,6 +166,7 @@ class RowList(QTableView):
         else:
             self._select(self.selected, current)
             places = _positions(keys, anchors) if scrolled else []
+            places = [at for at in places if keys[at] == current] or places
             if places:
                 scrolled = self.verticalHeader().sectionPosition(places[0]) - anchors[keys[places[0]]]
             bar.setValue(scrolled)

@@ -137,7 +137,9 @@ class Sidebar(QFrame):
         self._mark()
 
     def _follow(self, item: QListWidgetItem | None) -> None:
-        place = item.data(_PLACE) if item else ""
+        self.go(item.data(_PLACE) if item else "")
+
+    def go(self, place: str) -> None:
         if place == "memories" or place.startswith(_CATEGORY):
             self._session.go("memories", category=place.partition(":")[2])
         elif place:

@@ -131,16 +131,12 @@ class MemoriesPage(Page):
         afresh, self._listed = asked != self._listed, asked
         ids, place, had_chosen = found.ids, self.list.currentIndex().row(), bool(self.list.selected)
         sought, self._sought = self._sought, None
-        # What is being looked at stays, even once another program has made it fall outside the filter.
-        stays = (
-            [sought]
-            if sought
-            else []
-            if afresh or self.list.selected == self._may_leave
-            else self.list.selected
-        )
-        if len(stays) == 1 and stays[0] not in ids:
-            ids.insert(0 if afresh else max(0, place), stays[0])
+        if sought and sought not in ids:
+            ids.insert(0, sought)
+        elif (
+            not (afresh or sought) and len(self.list.selected) == 1 and self.list.selected != self._may_leave
+        ):
+            self._keep_chosen(ids)
         self.list.show_keys(ids, found.rows, afresh=afresh)
         if sought:
             self.list.choose(ids.index(sought))
@@ -149,6 +145,14 @@ class MemoriesPage(Page):
         empty = self._no_memories if found.store_is_empty else self._no_match
         self._results.setCurrentWidget(self.list if ids else empty)
         self.detail.setVisible(not found.store_is_empty)
+
+    def _keep_chosen(self, ids: list[str]) -> None:
+        """What is being looked at stays, even once another program has made it fall outside the filter."""
+        (chosen,) = self.list.selected
+        if chosen not in ids:
+            place = self.list.keys.index(chosen)
+            above = self.list.keys[place - 1] if place else None
+            ids.insert(ids.index(above) + 1 if above in ids else place, chosen)
 
     def _show_chosen(self) -> None:
         ids, self._may_leave = self.list.selected, []

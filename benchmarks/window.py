@@ -1,0 +1,93 @@
+"""The window on a large store: first paint beside a bare Qt window, stalls of the event loop, and memory.
+
+python -m benchmarks.window [--size 100000] [--keep FOLDER] [PART ...]
+"""
+
+import argparse
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks.stores import copy_of_store
+from hitherto import Memories
+from hitherto.model import PERSON, Relation
+from hitherto.store.draft import Draft
+from hitherto_sync import Sync
+
+PASSPHRASE = "plum kite harbour violin"
+PARTS = ["paint", "scroll", "search", "pages", "import", "sync"]
+_STARTS = 5
+
+_REPORT_FIRST_PAINT = """
+import os, time
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QApplication, QMainWindow
+
+class Watch(QObject):
+    painted = False
+    def eventFilter(self, watched, event):
+        if event.type() is QEvent.Type.Paint and not self.painted:
+            self.painted = True
+            QApplication.postEvent(self, QEvent(QEvent.Type.User), 1)
+        return False
+    def customEvent(self, event):
+        print(time.time(), time.process_time(), flush=True)
+        os._exit(0)
+
+watch, show = Watch(), QMainWindow.show
+QMainWindow.show = lambda window: (window.installEventFilter(watch), show(window))
+"""
+_BARE = "app = QApplication([]); window = QMainWindow(); window.resize(1180, 740); window.show(); app.exec()"
+_OURS = (
+    "import sys; os.environ['HITHERTO_HOME'] = sys.argv.pop(); from hitherto_desktop.cli import main; main()"
+)
+
+
+def first_paint(home: Path) -> None:
+    times: dict[str, list[tuple[float, float]]] = {_BARE: [], _OURS: []}
+    for _ in range(_STARTS):
+        for program, taken in times.items():
+            began = time.time()
+            command = [sys.executable, "-c", _REPORT_FIRST_PAINT + program, str(home)]
+            painted, cpu = map(float, subprocess.check_output(command).split())
+            taken.append((painted - began, cpu))
+    for at, measure in enumerate(["wall", "CPU"]):
+        bare, ours = (statistics.median(each[at] for each in taken) for taken in times.values())
+        print(f"first paint, {measure}: {ours:.2f} s, bare {bare:.2f} s, {ours / bare:.1f}x", flush=True)
+
+
+def add_histories(home: Path) -> None:
+    """A tenth of the memories replace another, so that the timeline has lanes."""
+    with Memories.open(home) as memories:
+        ids = memories.find_ids()
+        draft = Draft(memories.log, PERSON)
+        for at in range(0, len(ids) // 2, 5):
+            draft.link(ids[at], ids[at + len(ids) // 2], Relation.REPLACES, "person_said")
+        draft.commit()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; by default all")
+    parser.add_argument("--size", type=int, default=100_000)
+    parser.add_argument("--keep", type=Path, help="where to keep the built store for the next run")
+    options = parser.parse_args()
+    parts = options.parts or PARTS
+    with tempfile.TemporaryDirectory() as scratch:
+        root = Path(scratch)
+        home = copy_of_store(options.size, options.keep or root, root / "home")
+        add_histories(home)
+        if "paint" in parts:
+            first_paint(home)
+        if "sync" in parts:
+            with Memories.open(home) as memories:
+                Sync(memories).init(root / "folder", PASSPHRASE)
+        if parts != ["paint"]:  # In a process of its own, so that its memory is the window's alone.
+            subprocess.run([sys.executable, "-m", "benchmarks.window_use", str(home), *parts], check=True)
+
+
+if __name__ == "__main__":
+    main()
