@@ -1,5 +1,6 @@
 """Writing the store, or a part of it, in any of the export formats."""
 
+import io
 import os
 import tempfile
 from collections import defaultdict
@@ -11,7 +12,7 @@ from typing import IO, TYPE_CHECKING, Literal, get_args
 
 from hitherto.errors import InvalidInputError
 from hitherto.formats import backup, markdown, prompt, table
-from hitherto.model import EVERYTHING, READABLE, Filter, Memory, State
+from hitherto.model import EVERYTHING, READABLE, Filter, Memory, Progress, State, no_progress
 
 if TYPE_CHECKING:
     from hitherto.memories import Memories
@@ -25,11 +26,27 @@ BY_SUFFIX: dict[str, ExportFormat] = {
 }
 
 
-def export(memories: "Memories", path: Path, format: ExportFormat | None, only: Filter | None) -> int:
+class _Watched(io.TextIOWrapper):
+    """Reports each write, so that a long export can be cancelled."""
+
+    progress: Progress
+
+    def write(self, text: str) -> int:
+        self.progress(0, 0)
+        return super().write(text)
+
+
+def export(
+    memories: "Memories",
+    path: Path,
+    format: ExportFormat | None,
+    only: Filter | None,
+    progress: Progress = no_progress,
+) -> int:
     if path.resolve().parent == memories.home and path.exists() and path.suffix not in {*BY_SUFFIX, ".jsonl"}:
         raise InvalidInputError(f"{path} is one of Hitherto's own files.", "Export to another place.")
     try:
-        with _replacing(path) as stream:
+        with _replacing(path, progress) as stream:
             return write(memories, stream, format or BY_SUFFIX.get(path.suffix.lower(), "jsonl"), only)
     except OSError as error:
         raise InvalidInputError(
@@ -39,14 +56,15 @@ def export(memories: "Memories", path: Path, format: ExportFormat | None, only: 
 
 
 @contextmanager
-def _replacing(path: Path) -> Iterator[IO[str]]:
+def _replacing(path: Path, progress: Progress) -> Iterator[IO[str]]:
     """A file that only its owner can read, and that appears whole or not at all."""
     if path.exists() and not path.is_file():
         raise InvalidInputError(f"{path} is not a file.", "Name a file to write, such as memories.jsonl.")
     target = path.resolve()
     handle, draft = tempfile.mkstemp(dir=target.parent, prefix=".hitherto-", suffix=".part")
     try:
-        with os.fdopen(handle, "w", encoding="utf-8", newline="") as stream:
+        with _Watched(os.fdopen(handle, "wb"), encoding="utf-8", newline="") as stream:
+            stream.progress = progress
             yield stream
             stream.flush()
             os.fsync(handle)

@@ -1,0 +1,1 @@
+"""Connecting assistants, and what each may see."""

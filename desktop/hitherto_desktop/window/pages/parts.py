@@ -1,0 +1,114 @@
+"""What the reading pages are made of: titled groups, rows with buttons, lines that lead to a memory."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+
+from hitherto.model import Memory
+from hitherto.read.phrases import period
+from hitherto_desktop.window import theme
+from hitherto_desktop.window.row_painter import RowPainter
+from hitherto_desktop.window.rows import Row, RowList
+from hitherto_desktop.window.session import Session
+from hitherto_desktop.window.widgets import Badge, Card, Label, Part, Rule, add, column, row
+from hitherto_desktop.window.words import dotted, isolated, one_line
+
+_MOST_CHARACTERS = 240
+
+
+class Line(QAbstractButton):
+    """A button whose text wraps, with a smaller line beneath."""
+
+    def __init__(self, text: str, detail: str, pressed: Callable[[], object], *, faded: bool = False) -> None:
+        super().__init__()
+        self.setAccessibleName(text)
+        self.setAccessibleDescription(detail)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        layout = column(Label(isolated(text), "muted" if faded else ""), spacing=2)
+        add(layout, *([Label(detail, "small")] if detail else []))
+        layout.setContentsMargins(8, 5, 8, 5)
+        self.setLayout(layout)
+        self.clicked.connect(lambda: pressed())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.underMouse() or self.hasFocus():
+            shades = theme.colours()
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(QColor(shades.accent_text if self.hasFocus() else shades.chip))
+                painter.setBrush(QColor(shades.chip))
+                painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+
+def memory_line(session: Session, memory: Memory, detail: str = "", *, faded: bool = False) -> Line:
+    said = f"said {memory.times_said:,} times" if memory.times_said > 1 else ""
+    return Line(
+        one_line(memory.text, _MOST_CHARACTERS) or "An erased memory",
+        detail or dotted(period(memory), said, "pinned" if memory.pinned else ""),
+        lambda: session.go("memories", memory=memory.id),
+        faded=faded or memory.erased,
+    )
+
+
+def lines(*parts: Part) -> Card:
+    """A box around `Line`s, which bring their own margins."""
+    card = Card(*parts)
+    card.body.setSpacing(0)
+    card.body.setContentsMargins(8, 8, 8, 8)
+    return card
+
+
+def topic(title: str, advice: str = "", *buttons: QWidget) -> QVBoxLayout:
+    """The heading of a group."""
+    top = row(Label(isolated(title), "heading"), *buttons)
+    top.setStretch(0, 1)
+    return column(top, *([Label(advice, "muted")] if advice else []), spacing=4)
+
+
+def entry(title: str, detail: str = "", *buttons: QWidget, badge: Badge | None = None) -> QHBoxLayout:
+    """A name and a sentence, with what can be done at the right."""
+    words = column(Label(isolated(title), "strong"), *([Label(detail, "muted")] if detail else []), spacing=3)
+    whole = row(words, 8, *([badge] if badge else []), *buttons)
+    whole.setStretch(0, 1)
+    return whole
+
+
+def listed(entries: Iterable[Part]) -> Card:
+    def ruled() -> Iterator[Part]:
+        for number, each in enumerate(entries):
+            yield from (Rule(), each) if number else (each,)
+
+    card = Card(*ruled())
+    card.body.setSpacing(11)
+    card.body.setContentsMargins(16, 13, 16, 13)
+    return card
+
+
+def note(*sentences: str, buttons: Sequence[QWidget] = (), warning: bool = False) -> Card:
+    """Says that there is nothing here, or that something is wrong, and what to do."""
+    words = column(*(Label(sentence, "" if warning else "muted") for sentence in sentences))
+    whole = row(words, *buttons)
+    whole.setStretch(0, 1)
+    return Card(whole, look="warning" if warning else "inset")
+
+
+def sample_list(name: str, rows: Sequence[Row], most_in_view: int = 3) -> RowList:
+    """For a preview in a dialog."""
+    view = RowList(name, several=False)
+    RowPainter(view)
+    view.setProperty("look", "framed")
+    view.setFixedHeight(view.verticalHeader().defaultSectionSize() * min(len(rows), most_in_view) + 2)
+    keyed = {str(number): each for number, each in enumerate(rows)}
+    view.show_keys(list(keyed), keyed)
+    return view

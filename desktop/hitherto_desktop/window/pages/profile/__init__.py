@@ -1,0 +1,1 @@
+"""The owner in brief, and over time."""

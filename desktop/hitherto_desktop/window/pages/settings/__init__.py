@@ -1,0 +1,1 @@
+"""Categories, models, tidying and the store itself."""

@@ -1,0 +1,96 @@
+"""Taking memories in and out, erasing many at once, and wiping this device."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
+
+from hitherto.memories import Memories
+from hitherto.model import READABLE, Filter
+from hitherto.read.phrases import counted
+from hitherto_desktop.window.erase_dialog import ask_to_erase
+from hitherto_desktop.window.pages import registry
+from hitherto_desktop.window.pages.parts import entry, listed, topic
+from hitherto_desktop.window.pages.sections import Section
+from hitherto_desktop.window.pages.work_dialog import WorkDialog
+from hitherto_desktop.window.session import Session
+from hitherto_desktop.window.widgets import Button, Label, Part, literal
+from hitherto_desktop.window.words import one_line
+from hitherto_sync import Sync, SyncStatus
+
+
+class Erasing(Section[list[str]]):
+    def read(self, memories: Memories) -> list[str]:
+        return sorted(memories.count_by("space", Filter(READABLE)))
+
+    def draw(self, found: list[str]) -> Iterator[Part]:
+        session = self.session
+        yield topic("In and out", f"Your memories are kept in {session.home}")
+        yield listed(
+            [
+                entry(
+                    "Bring memories in",
+                    "From ChatGPT, Claude, notes, other memory systems or a backup.",
+                    Button("Import", lambda: registry.on_drop(session, self, [])),
+                ),
+                entry(
+                    "Take them with you",
+                    "As a backup, a readable file, a spreadsheet or a prompt.",
+                    Button("Export", lambda: registry.export(session, self)),
+                ),
+            ]
+        )
+        menu = QMenu()
+        for space in found:
+            menu.addAction(literal(one_line(space, 60))).triggered.connect(partial(self._erase, space))
+        by_space = Button("Erase a space", look="danger", menu=menu)
+        everything = Button("Erase everything", lambda: self._erase(None), "danger")
+        by_space.setEnabled(bool(found))
+        everything.setEnabled(bool(found))
+        reset = Button("Reset this device", lambda: ResetDialog(self, session).open(), "danger")
+        yield 14
+        yield topic("Erasing", "None of this can be undone. Each asks first.")
+        yield listed(
+            [
+                entry("On all your devices", "Shows what would go.", by_space, everything),
+                entry("On this device only", "Leaves sync, then wipes this device.", reset),
+            ]
+        )
+
+    def _erase(self, space: str | None, *_: object) -> None:
+        ask_to_erase(
+            self,
+            self.session,
+            lambda memories: memories.erase_all_preview(space),
+            lambda memories: memories.erase_all(space),
+        )
+
+
+class ResetDialog(WorkDialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, session, "Wipe this device?", "Wipe this device", danger=True)
+        self.start("Sending what is left", lambda memories, _: Sync(memories).flush(), self._warn)
+
+    def submit(self) -> None:
+        def reset(memories: Memories) -> None:
+            Sync(memories).leave()
+            memories.reset()
+
+        self.save(reset, self._start_afresh)
+        self.cancel.setEnabled(False)
+
+    def _warn(self, last: SyncStatus) -> None:
+        if last.folder is None:
+            loss = Label("Sync is off, so no other device has these memories.", "error")
+        elif last.unsent:
+            loss = Label(f"{counted(last.unsent, 'change')} could not be sent and will be lost.", "error")
+        else:
+            loss = Label("Your other devices and the sync folder keep their memories.")
+        agreed = QCheckBox("I understand that this cannot be undone")
+        agreed.toggled.connect(self.ok.setEnabled)
+        self.ok.setEnabled(False)
+        self.fill(Label("All memories and snapshots go from this device."), loss, agreed)
+
+    def _start_afresh(self, _: None) -> None:
+        self.accept()
+        self.session.open()

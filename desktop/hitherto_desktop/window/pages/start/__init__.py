@@ -1,0 +1,1 @@
+"""What can stand before the pages: the welcome, sample data, a store that does not open."""

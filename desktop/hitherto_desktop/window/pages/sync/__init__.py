@@ -1,0 +1,1 @@
+"""Setting sync up, and where it stands."""
