@@ -1,4 +1,4 @@
-"""Uses the window as a person would, and reports how long its event loop stood still. See `benchmarks.window`."""
+"""Uses the window as a person would, and reports its stalls. `benchmarks.window` runs it."""
 
 import json
 import subprocess

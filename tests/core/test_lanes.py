@@ -4,7 +4,6 @@ import pytest
 
 from hitherto import Statement
 from hitherto.model import Relation
-from hitherto.read.timeline import Timeline
 
 
 def put(memories, text, year):
@@ -12,8 +11,7 @@ def put(memories, text, year):
 
 
 def only_lane(memories):
-    timeline = Timeline(memories.caller)
-    (lane,) = timeline.lanes(timeline.outline().chains).values()
+    (lane,) = memories.timeline.lanes(memories.timeline.outline().chains).values()
     return lane
 
 
@@ -39,4 +37,4 @@ def test_facts_that_held_together_lie_on_two_tracks(memories):
     for text, year in [("I use Vim", 2020), ("I use Emacs", 2021)]:
         memories.link(put(memories, text, year).id, last.id, Relation.REPLACES)
     assert [bar.track for bar in only_lane(memories).bars] == [0, 1, 0]
-    assert len(Timeline(memories.caller).outline(unchanged=True).chains) == 2
+    assert len(memories.timeline.outline(unchanged=True).chains) == 2

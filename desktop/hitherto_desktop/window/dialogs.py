@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from hitherto.errors import HithertoError
+from hitherto_desktop.window.pages.remedies import in_window
 from hitherto_desktop.window.widgets import Button, Field, Label, column
 
 
@@ -42,7 +43,7 @@ class Dialog(QDialog):
 
     def fail(self, error: HithertoError) -> None:
         self.ok.setEnabled(True)
-        self.error.say(str(error))
+        self.error.say(in_window(str(error)))
         self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
 

@@ -15,6 +15,7 @@ from hitherto.model import Memory
 from hitherto.times import format_day, through_day
 from hitherto_desktop.window.controls import TextBox
 from hitherto_desktop.window.dialogs import Dialog
+from hitherto_desktop.window.pages.remedies import in_window
 from hitherto_desktop.window.session import Session
 from hitherto_desktop.window.widgets import Button, Field, Label, column, row
 from hitherto_desktop.window.words import quoted
@@ -96,7 +97,7 @@ class Editor(QWidget):
 
     def _fail(self, error: HithertoError) -> None:
         self.save.setEnabled(True)
-        self.error.say(str(error))
+        self.error.say(in_window(str(error)))
 
 
 def edit_in_dialog(parent: QWidget, session: Session, memory: Memory) -> None:

@@ -10,11 +10,13 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from hitherto.errors import CancelledError, HithertoError, NotFoundError, StoreError
+from hitherto_desktop.window.pages.remedies import in_window
 from hitherto_desktop.window.worker import Job, Task, Worker
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget
 
+    from hitherto.mcp.switch import HttpSwitch
     from hitherto.memories import Memories
     from hitherto.model import Progress
     from hitherto.read.activity import Event
@@ -69,6 +71,12 @@ class Session(QObject):
     @property
     def tasks(self) -> list[Task]:
         return list(self._tasks)
+
+    @property
+    def http(self) -> HttpSwitch:
+        """Of the open store. Its methods block."""
+        assert self._store is not None
+        return self._store.http
 
     def open(self, home: Path | None = None, opener: Callable[[Path], Memories] | None = None) -> None:
         """Close the open store, then open `home` (by default the same). `opener` runs with none open."""
@@ -182,7 +190,7 @@ class Session(QObject):
 
     def fail(self, error: HithertoError, retry: Callable[[], object] | None = None) -> None:
         stays = not isinstance(error, CancelledError)
-        self.noticed.emit(Notice(str(error), "Try again" if retry else "", retry, stays))
+        self.noticed.emit(Notice(in_window(str(error)), "Try again" if retry else "", retry, stays))
 
     def go(self, page: str, **wish: Any) -> None:
         """Show a page. `wish` goes to its `arrive`."""

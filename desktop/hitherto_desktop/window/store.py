@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
 from hitherto.errors import HithertoError
+from hitherto.mcp.switch import HttpSwitch
 from hitherto.memories import Memories
 from hitherto.upkeep import Upkeep
 from hitherto_sync import SyncLoop, SyncStatus
@@ -17,10 +18,13 @@ class OpenStore:
         self, memories: Memories, on_change: Callable[[], None], on_sync: Callable[[SyncStatus], None]
     ) -> None:
         self.memories = memories
+        self.http = HttpSwitch(memories)
+        memories.embedder.wait_for_download = 0  # Keyword search must not wait for the download.
         self._on_change = on_change
         self._closing = threading.Event()
         with ExitStack() as running:
             running.enter_context(memories)
+            running.callback(self.http.close)
             running.enter_context(Upkeep(memories))
             running.enter_context(SyncLoop(memories, on_sync))
             watcher = threading.Thread(target=self._watch, args=[self._marks()], daemon=True)

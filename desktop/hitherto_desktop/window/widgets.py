@@ -40,7 +40,7 @@ LabelLook = Literal[
 ]
 Tone = Literal["plain", "accent", "good", "warning"]
 
-_UNBROKEN = re.compile(r"[!-~]{24}(?=[!-~])")
+_UNBROKEN = re.compile(r"[!-~]{28,}")
 
 
 class Label(QLabel):
@@ -63,7 +63,7 @@ class Label(QLabel):
             text = text.upper()
         # A long address has nowhere to wrap. What can be copied must stay exact.
         breakable = self.wordWrap() and not self._selectable
-        super().setText(_UNBROKEN.sub("\\g<0>\u200b", text) if breakable else text)
+        super().setText(_UNBROKEN.sub(lambda run: "\u200b".join(run[0]), text) if breakable else text)
 
     def text(self) -> str:
         return self._text

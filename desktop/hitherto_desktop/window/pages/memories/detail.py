@@ -26,10 +26,11 @@ from hitherto_desktop.window.widgets import (
     scrolling,
     tooltip,
 )
-from hitherto_desktop.window.words import dotted, memories_counted
+from hitherto_desktop.window.words import dotted, memories_counted, one_line
 
 _MARGIN = 22
-_LONGEST_TITLE = 140
+_LONGEST_TITLE = 100
+_LONGEST_UNFOLDED = 400
 
 
 class Detail(QStackedWidget):
@@ -46,13 +47,15 @@ class Detail(QStackedWidget):
         self._several = self._make_several()
         self._state, self._pinned = Badge(), Badge("Pinned")
         self.title, self._facts, self._recalled = Label(look="title"), Label(look="small"), Label()
+        self._unfolded = ""
+        self._unfold = Button("Show all of it", self._show_all, "link")
         self._pin = Button("Pin", actions.pin)
         self._retract = Button("Retract", actions.retract)
         self._retract.setToolTip(tooltip("It was never true. What it replaced is current again."))
         self._restore = Button("Restore", actions.restore)
         more = Button("More", menu=filled_on_demand(actions.fill_more))
         self._buttons = Flow(Button("Edit", self.edit), self._pin, self._retract, self._restore, more)
-        self._reading = boxed(column(self.title, self._facts, 2, self._buttons))
+        self._reading = boxed(column(self.title, self._unfold, self._facts, 2, self._buttons))
         self._editing, self._sections = column(), column()
         self._content = column(
             row(self._state, self._pinned, None, spacing=6),
@@ -135,13 +138,20 @@ class Detail(QStackedWidget):
         if self._edit_wanted:
             self.edit()
 
+    def _show_all(self) -> None:
+        if self._story is not None:
+            self._unfolded = self._story.memory.id
+            self._show_head(self._story.memory)
+
     def _show_head(self, memory: Memory) -> None:
         state, tone = STATE_BADGES[memory.state]
         self._state.setText(state.capitalize())
         restyle(self._state, "tone", tone)
         self._pinned.setVisible(memory.pinned)
         restyle(self.title, "look", "title" if len(memory.text) <= _LONGEST_TITLE else "large")
-        self.title.setText(memory.text or "An erased memory")
+        folded = len(memory.text) > _LONGEST_UNFOLDED and memory.id != self._unfolded
+        self._unfold.setVisible(folded)
+        self.title.setText(one_line(memory.text) if folded else memory.text or "An erased memory")
         self._facts.say(
             dotted(
                 memory.category,

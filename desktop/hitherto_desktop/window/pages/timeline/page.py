@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStackedWidget
 from hitherto.memories import Memories
 from hitherto.model import APPROVED, Filter
 from hitherto.read.phrases import period
-from hitherto.read.timeline import Outline, Timeline
+from hitherto.read.timeline import Outline
 from hitherto.times import format_day, local_day, now
 from hitherto_desktop.window.controls import Chips, SearchBox
 from hitherto_desktop.window.page import MARGIN, Page
@@ -71,11 +71,10 @@ class TimelinePage(Page):
             query, unchanged = asked
             hits = memories.search(query, Filter(APPROVED), _MOST_FOUND, prefix=True) if query else None
             chains = None if hits is None else [hit.memory.chain for hit in hits]
-            timeline = Timeline(memories.caller)
-            outline = timeline.outline(chains, unchanged=unchanged)
+            outline = memories.timeline.outline(chains, unchanged=unchanged)
             chain = memories.get(sought).chain if sought else None
             if chain and chain not in outline.chains:
-                outline = timeline.outline([chain, *outline.chains])
+                outline = memories.timeline.outline([chain, *outline.chains])
             return outline, _rows(memories, outline.chains[:_FIRST_LANES]), chain
 
         self.session.read(self, read, lambda found: self._show(asked, *found), key="outline")
@@ -123,5 +122,5 @@ def _rows(memories: Memories, chains: Collection[str]) -> dict[str, Row]:
             lines=lane.tracks,
             item=lane,
         )
-        for chain, lane in Timeline(memories.caller).lanes(chains).items()
+        for chain, lane in memories.timeline.lanes(chains).items()
     }
