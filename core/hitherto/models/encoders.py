@@ -34,9 +34,9 @@ class Encoder:
         folder = model_files.folder_of(name)
         is_ours = name == model_files.DEFAULT_MODEL or model_files.is_local(name)
         self._model = _MeanPooled(folder) if is_ours else _FromCatalogue(name, folder)
-        self._skew = (
-            0 if name == model_files.DEFAULT_MODEL else _skew(_unit(self._model.passages(_UNRELATED)))
-        )
+        self._skew: Vectors | int = 0
+        if name != model_files.DEFAULT_MODEL:
+            self._skew = _skew(_unit(self._model.passages(_UNRELATED)))
 
     def passages(self, texts: Sequence[str]) -> Vectors:
         return _unit(_unit(self._model.passages(texts)) - self._skew)

@@ -1,8 +1,9 @@
 """Keyword search: how much of a query each memory holds, with rare words counting for more."""
 
-import json
 import math
 from collections.abc import Sequence
+
+import orjson
 
 from hitherto.store import terms
 from hitherto.store.database import Database
@@ -23,17 +24,18 @@ def coverage(db: Database, words: Sequence[str], *, prefix: bool = False) -> dic
     telling = [numbers for numbers in holders if len(numbers) <= _COMMON]
     if len(telling) < len(holders) and not any(telling):
         telling = [_holders(db, phrase, -1) for phrase in phrases]
-    total = db.value("SELECT count(*) FROM (SELECT 1 FROM keywords_docsize LIMIT ?)", (4 * _COMMON,))
+    total = db.value("SELECT count(*) FROM keywords_docsize")
     weights = [math.log(1 + (max(0, total - len(each)) + 0.5) / (len(each) + 0.5)) for each in telling]
     shares: dict[int, float] = {}
     for numbers, weight in zip(telling, weights, strict=True):
         share = weight / sum(weights)
-        shares |= {n: shares.get(n, 0.0) + share for n in numbers}
+        both = {n: shares[n] + share for n in shares.keys() & numbers}
+        shares |= dict.fromkeys(numbers, share) | both
     return shares
 
 
 def _holders(db: Database, phrase: str, most: int) -> list[int]:
     # One JSON value crosses into Python much faster than a row each.
     listed = "SELECT json_group_array(rowid) FROM (SELECT rowid FROM keywords WHERE keywords MATCH ? LIMIT ?)"
-    numbers: list[int] = json.loads(db.value(listed, (phrase, most)))
+    numbers: list[int] = orjson.loads(db.value(listed, (phrase, most)))
     return numbers

@@ -18,6 +18,9 @@ _MAX_NEIGHBOURS = 4096  # sqlite-vec's limit.
 # Sign bits only estimate an angle: a vector this share of its bits further off may still be nearer.
 _BIT_MARGIN = 0.05
 _RESCORED_PER_WANTED = 16
+_KEPT_PER_WANTED = 3
+
+Likeness = dict[int, tuple[float, float]]
 
 
 class Match(NamedTuple):
@@ -51,41 +54,46 @@ def search(
     if vector is not None and vectors.dimensions(db) != len(vector):
         vector = None
     coverage = keywords.coverage(db, words, prefix=prefix) if words else {}
-    rows = _by_keyword(db, condition, coverage, 2 * wanted)
+    # Among equals, the newest first.
+    by_keyword = sorted(sorted(coverage, reverse=True), key=coverage.__getitem__, reverse=True)
+    rows = _passing(db, condition, by_keyword, 2 * wanted)
     if tags:
-        rows |= _passing(db, condition, _by_tag(db, condition, tags, 2 * wanted))
+        tagged = _by_tag(db, condition, tags, 2 * wanted)
+        rows |= _passing(db, condition, tagged, len(tagged))
+    likeness: Likeness = {}
     if vector is not None:
-        rows |= _by_meaning(db, condition, vectors.to_bits(vector), min(wanted, _MAX_NEIGHBOURS))
-    embedded = {n: row[-1] for n, row in rows.items() if row[-1] is not None}
-    likeness = {}
-    if vector is not None and embedded:
-        likeness = dict(zip(embedded, vectors.compare(vector, embedded.values()), strict=True))
+        nearest, likeness = _by_meaning(db, condition, vector, min(wanted, _MAX_NEIGHBOURS), rows.keys())
+        rows |= nearest
     return [
-        Match._make(row[:-1] + likeness.get(n, (None, 0.0)) + (coverage.get(n, 0.0),))
-        for n, row in rows.items()
+        Match._make(row + likeness.get(n, (None, 0.0)) + (coverage.get(n, 0.0),)) for n, row in rows.items()
     ]
 
 
-def _passing(db: Database, condition: Condition, numbers: Sequence[int], most: int = -1) -> dict[int, Row]:
+def _passing(db: Database, condition: Condition, numbers: Sequence[int], most: int) -> dict[int, Row]:
     """The first of these memories that pass the filter."""
-    rows = db.rows(
-        f"""SELECT m.n, m.id, coalesce(m.merged_into, m.id), m.written_at, coalesce(m.event_at, m.valid_from),
-            m.valid_to, m.topic, v.vector
-        FROM json_each(?) CROSS JOIN memories m ON m.n = value LEFT JOIN vectors v ON v.n = m.n
-        WHERE {condition[0]} LIMIT ?""",
-        [to_json(numbers), *condition[1], most],
-    )
+    first = f"""SELECT n, m.id, coalesce(merged_into, m.id), written_at, coalesce(event_at, valid_from), valid_to,
+        topic FROM json_each(?) CROSS JOIN memories m ON n = value WHERE {condition[0]} LIMIT ?"""
+    # A long list is slow to hand over, and its beginning is nearly always enough.
+    rows = db.rows(first, [to_json(numbers[: 4 * most]), *condition[1], most]) if numbers else []
+    if len(rows) < most < len(numbers) / 4:
+        rows = db.rows(first, [to_json(numbers), *condition[1], most])
     return {row[0]: row[1:] for row in rows}
 
 
-def _by_meaning(db: Database, condition: Condition, bits: bytes, wanted: int) -> dict[int, Row]:
+def _by_meaning(
+    db: Database, condition: Condition, vector: Vector, wanted: int, others: Collection[int]
+) -> tuple[dict[int, Row], Likeness]:
+    """The nearest that pass the filter, and how like the query they and the others are."""
     # Most filters pass most memories, and listing all that pass costs more than the scan.
-    near = _scan(db, bits, wanted, ("", []))
-    kept = _passing(db, condition, near)
-    if len(near) < wanted or 2 * len(kept) >= len(near):
-        return kept
-    among = f"AND rowid IN (SELECT n FROM memories m WHERE {condition[0]})"
-    return _passing(db, condition, _scan(db, bits, wanted, (among, condition[1])))
+    filtered = f"AND rowid IN (SELECT n FROM memories m WHERE {condition[0]})"
+    for among in (("", []), (filtered, condition[1])):
+        near = _scan(db, vectors.to_bits(vector), wanted, among)
+        likeness = vectors.compare(db, vector, {*near, *others})
+        near.sort(key=likeness.__getitem__, reverse=True)
+        rows = _passing(db, condition, near, _KEPT_PER_WANTED * wanted)
+        if len(near) < wanted or len(rows) >= min(_KEPT_PER_WANTED * wanted, len(near) / 2):
+            break
+    return rows, likeness
 
 
 def _scan(db: Database, bits: bytes, wanted: int, among: Condition) -> list[int]:
@@ -97,19 +105,6 @@ def _scan(db: Database, bits: bytes, wanted: int, among: Condition) -> list[int]
     reach = first[-1][1] + _BIT_MARGIN * 8 * len(bits)
     most = min(wanted * _RESCORED_PER_WANTED, _MAX_NEIGHBOURS)
     return db.column(f"{nearest} AND distance <= ?", [bits, most, *among[1], reach])
-
-
-def _by_keyword(
-    db: Database, condition: Condition, coverage: dict[int, float], wanted: int
-) -> dict[int, Row]:
-    if not coverage:
-        return {}
-    # Among equals, the newest first.
-    ranked = sorted(sorted(coverage, reverse=True), key=coverage.__getitem__, reverse=True)
-    rows = _passing(db, condition, ranked[: 4 * wanted], wanted)
-    if len(rows) < wanted < len(ranked) / 4:
-        return _passing(db, condition, ranked, wanted)
-    return rows
 
 
 def _by_tag(db: Database, condition: Condition, tags: Collection[str], wanted: int) -> list[int]:

@@ -75,20 +75,24 @@ def save(db: Database, embedded: Sequence[tuple[str, str, Vector]]) -> None:
             db.run("INSERT INTO vector_bits (rowid, bits) VALUES (?, vec_bit(?))", (n, to_bits(vector)))
 
 
-def compare(query: Vector, stored: Collection[bytes]) -> list[tuple[float, float]]:
-    """For each stored vector: its cosine with the query, and that cosine around the centre of them all.
+def compare(db: Database, query: Vector, numbers: Collection[int]) -> dict[int, tuple[float, float]]:
+    """For each that has a vector: its cosine with the query, and that cosine around the centre of them all.
 
     The second ranks better, since it ignores what every match shares, such as one person's name.
     """
     import numpy as np
 
-    rows = _unpack(stored)
+    found = "SELECT n, vector FROM json_each(?) CROSS JOIN vectors ON n = value"
+    stored = dict(db.rows(found, (to_json(sorted(numbers)),)))
+    if not stored:
+        return {}
+    rows = _unpack(stored.values())
     centre = rows.sum(axis=0) / (len(rows) + _CENTRE_DAMPING)
     cosines, along = rows @ query, rows @ centre
     query_along, square = query @ centre, centre @ centre
     lengths = np.sqrt((1 - 2 * along + square) * (1 - 2 * query_along + square))
     contrasts = (cosines - along - query_along + square) / lengths
-    return list(zip(cosines.tolist(), contrasts.tolist(), strict=True))
+    return dict(zip(stored, zip(cosines.tolist(), contrasts.tolist(), strict=True), strict=True))
 
 
 def load(db: Database, ids: Collection[str]) -> dict[str, Vector]:

@@ -9,6 +9,7 @@ from hitherto.model import Action, Memory, Outcome, Relation, State, Statement, 
 from hitherto.store import unjudged, vectors
 from hitherto.store.draft import Draft
 from hitherto.store.links import repeat_times
+from hitherto.store.reader import Reader
 from hitherto.times import local_day
 from hitherto.write.candidates import find_candidates
 from hitherto.write.decision import Candidate, Verdict
@@ -33,6 +34,7 @@ class Writer:
         self._intake = intake
         self._decide = decide
         self._matchable = caller.matchable
+        self._all = Reader(self._db)
 
     def remember(self, statements: Sequence[Statement], action: str | None) -> list[Outcome]:
         self._caller.draft()  # A read-only caller stops before any work.
@@ -147,7 +149,7 @@ class Writer:
         if all(abs(new.written_at - at) > _NEW_SAYING_AFTER for at in sayings):
             draft.said(known.id, new.written_at)
             draft.commit()
-        return self._matchable.get(known.id)
+        return self._all.get(known.id)
 
     def _held_back(self, new: Memory, verdicts: list[Verdict]) -> str | None:
         """Why it has to wait for the owner, if it has to."""
@@ -160,21 +162,22 @@ class Writer:
 
     def _wait_in_inbox(self, prepared: Prepared, reason: str, model: str, draft: Draft) -> Outcome:
         new = replace(prepared.memory, status=Status.PENDING)
-        for twin in self._matchable.same_words(new.text, new.space):
+        for twin in self._all.same_words(new.text, new.space):
             if twin.status is Status.PENDING and twin.event_at == new.event_at:
                 twin = self._note_repeat(twin, new, draft)
                 # An assistant learns nothing of a memory that it may not read.
                 return Outcome(
                     Action.PENDING, replace(new, id=twin.id) if self._caller.grant else twin, reason
                 )
-            if twin.status is Status.RETRACTED and not twin.undone and new.written_at <= twin.written_at:
+            is_rejected = twin.status is Status.RETRACTED and not twin.undone
+            if is_rejected and reason == _WAS_RETRACTED and new.written_at <= twin.written_at:
                 return Outcome(Action.REFUSED, None, "The owner has retracted this.")
         self._add([replace(prepared, memory=new)], model, draft)
         if prepared.replaces:
             # It ends nothing while it is pending.
             draft.link(prepared.replaces, new.id, Relation.PROPOSED, self._caller.own_word)
             draft.commit()
-        return Outcome(Action.PENDING, self._matchable.get(new.id), reason)
+        return Outcome(Action.PENDING, self._all.get(new.id), reason)
 
     def _replace_named(self, prepared: Prepared, outcome: Outcome, draft: Draft) -> Outcome:
         new = outcome.memory
