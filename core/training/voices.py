@@ -18,10 +18,11 @@ RELATIVES = listed(
     "cousin boss flatmate uncle aunt grandma girlfriend boyfriend coworker nephew niece manager"
 )
 _PRESENT = word_set(
-    "live work use take drive play prefer like love hate drink eat own run go teach study speak keep pay earn "
-    "rent write read wear ride cycle walk swim need want get make manage report sleep wake train volunteer "
-    "support follow listen watch cook bank shop commute smoke weigh sing coach lead hold attend see buy grow "
-    "avoid enjoy start finish leave stay host store track code build share spend save owe sell bake do lift"
+    "live work use take drive play prefer like love hate drink eat own run go teach study speak keep pay "
+    "earn rent write read wear ride cycle walk swim need want get make manage report sleep wake train "
+    "volunteer support follow listen watch cook bank shop commute smoke weigh sing coach lead hold attend see "
+    "buy grow avoid enjoy start finish leave stay host store track code build share spend save owe sell "
+    "bake do lift"
 )
 _IRREGULAR_PAST = word_set(
     "got went left quit took bought sold gave lost won broke became began ran found made met had was came "

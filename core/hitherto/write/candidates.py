@@ -9,7 +9,8 @@ from hitherto.model import APPROVED, Filter, Memory, State
 from hitherto.store import terms
 from hitherto.store.reader import Reader
 from hitherto.store.search import search
-from hitherto.write.decision import Candidate, closeness
+from hitherto.write.closeness import closeness
+from hitherto.write.decision import Candidate
 from hitherto.write.owner import find_owner_name
 from hitherto.write.subjects import is_verb
 from hitherto.write.wording import wording

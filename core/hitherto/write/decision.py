@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from hitherto.model import Memory, Relation
 from hitherto.models.judge import Judge, Scores
 from hitherto.times import local_day
+from hitherto.write.closeness import closeness, reach_of
 from hitherto.write.lexicon import with_kinds
 from hitherto.write.ordering import old_and_new
 from hitherto.write.owner import Evidence, OwnerName, as_user
@@ -15,9 +16,6 @@ from hitherto.write.policy import can_judge
 from hitherto.write.scope import Scope, compare_scopes
 from hitherto.write.wording import are_twins, covers, wording
 
-MOST_JUDGED = 4
-NEAR = 0.25
-BEHIND_BEST = 0.3
 MERGE = 0.8
 REPLACE = 0.7
 REPLACE_DISTANT = 0.9
@@ -53,17 +51,6 @@ class _Pair:
     owner: Evidence | None  # Where only one of the two uses the owner's name.
 
 
-def closeness(new: Memory, old: Memory, similarity: float) -> float:
-    """Meaning alone puts "I use Postgres" far from "I migrated to ClickHouse"."""
-    shared_names = set(new.entities) & set(old.entities) - {new.subject}
-    return (
-        similarity
-        + 0.2 * (not set(new.kinds).isdisjoint(old.kinds))
-        + 0.15 * (new.topic is not None and new.topic == old.topic)
-        + 0.1 * bool(shared_names)
-    )
-
-
 def decide(new: Memory, candidates: list[Candidate], judge: Judge) -> list[Verdict]:
     """One SAME, or one REFINES, or any REPLACES and PROPOSED. Empty: just add it."""
     if not can_judge(new.text):
@@ -82,10 +69,12 @@ def decide(new: Memory, candidates: list[Candidate], judge: Judge) -> list[Verdi
 
 
 def _shortlist(new: Memory, candidates: list[Candidate]) -> list[_Pair]:
-    scored = [(closeness(new, each.memory, each.similarity), each) for each in candidates]
+    reach = reach_of(new)
+    scored = [(closeness(new, each.memory, each.similarity, each.owner), each) for each in candidates]
     pairs: list[_Pair] = []
     for near, candidate in sorted(scored, key=lambda each: -each[0]):
-        if near < NEAR or len(pairs) == MOST_JUDGED or (pairs and near < pairs[0].closeness - BEHIND_BEST):
+        floor = max(reach.least, pairs[0].closeness - reach.behind_best) if pairs else reach.least
+        if near < floor or len(pairs) == reach.most:
             break
         pair = _pair(new, candidate, near)
         if pair.scope is not Scope.DIFFERENT and can_judge(pair.old.text):
@@ -110,9 +99,9 @@ def _compare(pair: _Pair, judge: Judge) -> Scores:
     ordered = old_and_new(pair.new, pair.old)
     if ordered is None or ordered[1] is pair.new:
         return judge.compare(old, new)
-    # From an old chat: a change is read in the order of time, a merge in the order of storing.
-    in_time, as_stored = judge.compare(new, old), judge.compare(old, new)
-    return in_time if in_time.replaces >= ASK else as_stored._replace(replaces=0)
+    # From an old chat. A merge is read in the order of storing; a conflict shows in either order.
+    scores = judge.compare(old, new)
+    return scores._replace(replaces=max(scores.replaces, judge.compare(new, old).replaces))
 
 
 def _merge(pair: _Pair, scores: Scores) -> Verdict | None:
@@ -128,10 +117,14 @@ def _merge(pair: _Pair, scores: Scores) -> Verdict | None:
 
 
 def _chance_of_change(pair: _Pair, scores: Scores) -> float:
-    """What the judge takes for a rewording may differ in one name or number: "Reed", "Reid"."""
-    if scores.same + scores.refines >= MERGE and are_twins(wording(pair.old_text), wording(pair.new_text)):
-        return max(scores.replaces, ASK)
-    return scores.replaces
+    """Near twins that cannot merge ("Reed" and "Reid", or two names swapped) are at least asked about."""
+    old, new = wording(pair.old_text), wording(pair.new_text)
+    alike = scores.same + scores.refines >= MERGE or old.lowers == new.lowers
+    return (
+        max(scores.replaces, ASK)
+        if alike and are_twins(old, new) and not covers(old, new)
+        else scores.replaces
+    )
 
 
 def _changes(changes: list[tuple[float, _Pair]]) -> list[Verdict]:

@@ -4,7 +4,8 @@ from hitherto.write.words import TITLES, Word, looks_like_name, word_set
 
 OWNER_WORDS = word_set("i im ive my me mine myself we our us user")
 _RELATION_GROUPS = (
-    "mother/mum/mom/mam/mama/mummy/mommy father/dad/papa/daddy parents sister/sis brother/bro son daughter "
+    "mother/mum/mom/mam/mama/mamá/maman/amma/mummy/mommy father/dad/papa/papá/appa/daddy "
+    "parents sister/sis brother/bro son daughter "
     "wife husband partner girlfriend/gf boyfriend/bf fiancé/fiance fiancée/fiancee spouse ex kid/child "
     "kids/children baby grandmother/grandma/gran/granny/nan/nana grandfather/grandpa/grandad/granddad "
     "grandson granddaughter aunt/auntie/aunty uncle cousin niece nephew stepson stepdaughter stepmother "
@@ -13,9 +14,12 @@ _RELATION_GROUPS = (
     "landlord/landlady tenant doctor/gp dentist therapist accountant coach dog/puppy/pup cat/kitten"
 )
 RELATIONS = {word: group.split("/")[0] for group in _RELATION_GROUPS.split() for word in group.split("/")}
+_ROLES = word_set(
+    "manager boss supervisor mentor landlord landlady doctor gp dentist therapist accountant coach"
+)
 _LEAD_INS = word_set(
-    "also and but so oh ok okay well btw fyi actually no now update note the my our user 's little big "
-    "older younger eldest oldest youngest elder twin best other new close"
+    "also and but so oh ok okay well btw fyi actually no now update note the my our his her their user 's "
+    "little big older younger eldest oldest youngest elder twin best other new close"
 )
 # A word before one of these is the subject of its sentence.
 _VERBS = word_set(
@@ -25,7 +29,7 @@ _VERBS = word_set(
     "might would often"
 )
 _SYSTEM_VERBS = word_set("uses runs listens stores keeps depends deploys relies logs writes reads")
-_THINGS = word_set("service app api server project repo database cluster team site pipeline job host")
+_THINGS = word_set("service app api server project repo database cluster site pipeline host")
 _NOT_THINGS = word_set("he she it they this that who everything everyone also still now only mostly usually")
 
 
@@ -41,6 +45,10 @@ def subject_of(words: list[Word], products: set[int]) -> str:
     if rest[0].lower in RELATIONS:
         if [word.lower for word in rest[1:3]] == ["in", "law"]:
             return f"{RELATIONS[rest[0].lower]}-in-law"
+        if rest[1].lower == "and":
+            return "parents" if RELATIONS[rest[0].lower] in ("mother", "father") else ""
+        if rest[0].lower in _ROLES and not _leading_name(rest[1:]) and _concerns_owner(rest):
+            return ""
         return _leading_name(rest[1:]) or RELATIONS[rest[0].lower]
     name = "" if start in products else _leading_name(rest)
     length = len(name.split())
@@ -50,6 +58,12 @@ def subject_of(words: list[Word], products: set[int]) -> str:
         if set_off or is_verb(rest[length]):
             return name
     return _system(words, start)
+
+
+def _concerns_owner(words: list[Word]) -> bool:
+    """As "My boss is Fiona" and "The landlord raised my rent" do, and "My boss is vegan" does not."""
+    named = words[1].lower in ("is", "'s") and any(map(looks_like_name, words[2:4]))
+    return named or any(word.lower in OWNER_WORDS for word in words[1:])
 
 
 def is_verb(word: Word) -> bool:
@@ -68,7 +82,7 @@ def _leading_name(words: list[Word]) -> str:
 
 def _system(words: list[Word], start: int) -> str:
     """As in "Billing uses Redis", "The ledger service is ...", "Service s07 listens on ..."."""
-    if any(word.lower in ("my", "user") for word in words[:start]):
+    if any(word.lower in ("my", "his", "her", "their", "user") for word in words[:start]):
         return ""
     phrase: list[Word] = []
     for word in words[start : start + 4]:

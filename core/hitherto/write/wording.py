@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
 
 from hitherto.write.lexicon import mentions
 from hitherto.write.subjects import OWNER_WORDS, is_verb
@@ -71,13 +70,13 @@ def wording(text: str) -> Wording:
 
 def _figures(words: Sequence[Word]) -> frozenset[str]:
     found: list[str] = []
-    for before, word in pairwise([None, *words]):
+    for index, word in enumerate(words):
         if word.lower in CALENDAR and word.text != "may":
             found.append(word.lower[:3])
         elif word.lower in _NUMBER_WORDS:
             found.append(str(_NUMBER_WORDS[word.lower]))
         elif word.lower in _SCALES:
-            counted = before and before.lower in _NUMBER_WORDS
+            counted = index and words[index - 1].lower in _NUMBER_WORDS
             found.append(str((int(found.pop()) if counted else 1) * _SCALES[word.lower]))
         else:
             numbers = _NUMBER.findall(word.lower.replace(",", ""))

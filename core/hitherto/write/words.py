@@ -62,7 +62,9 @@ def _ordinary_words() -> frozenset[str]:
 
 def is_ordinary(lower: str) -> bool:
     known = _ordinary_words()
-    return lower in known or lower.endswith("n't") or (len(lower) > 6 and _stem(lower) in known)
+    if lower in known or lower.endswith(("n't", "lled", "ised", "ises")):
+        return True
+    return len(lower) > 6 and _stem(lower) in known
 
 
 def _stem(lower: str) -> str:
