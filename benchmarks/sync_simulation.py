@@ -298,7 +298,7 @@ def simulate(seed: int, events: Counter[str]) -> None:
             "hitherto_sync.crypto.random_bytes": random.randbytes,
             "hitherto.store.log.now": world.now,
             "hitherto_sync.keys.COST": keys.Cost(8, 1, 1),
-            "hitherto_sync.compaction.FEWEST_TO_MERGE": 4,
+            "hitherto_sync.compaction.FEWEST_TO_MERGE": 4 if seed % 2 else 48,  # Merging hides other faults.
             "hitherto_sync.packs.FULL_BYTES": 8_000,
         }.items():
             stack.enter_context(patch(name, value))

@@ -3,16 +3,13 @@
 Nothing is deleted from the folder until a file that holds all of its changes has been written and read back.
 """
 
-import gc
 import math
 import random
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from hitherto.errors import InvalidInputError
 from hitherto.memories import Memories
 from hitherto.model import Progress, no_progress
 from hitherto.store.changes import Change
@@ -21,6 +18,7 @@ from hitherto_sync import crypto, packs
 from hitherto_sync.compaction import worth_merging
 from hitherto_sync.errors import BadFileError, Fault, FolderError
 from hitherto_sync.folder import KEY, PACK, Entry, Listing
+from hitherto_sync.intake import apply_changes, collector_paused
 from hitherto_sync.keys import KeyFile
 from hitherto_sync.membership import Membership
 from hitherto_sync.reader import Reader
@@ -138,7 +136,7 @@ class Round:
                 unread += 1
                 continue
             self._progress(done, total)
-            with _collector_paused():
+            with collector_paused():
                 if self._reader.read(entry, packs.MAX_FILE_BYTES, partial(self._take_in, entry)):
                     known.pop(entry.name, None)
             done += entry.size
@@ -170,7 +168,7 @@ class Round:
         contents = packs.unseal(keyring.keys, data)
         current = contents.key_id == keyring.file.key_id
         if current or self._manner.accept_earlier:
-            self._apply(contents.changes)
+            self.received += apply_changes(self._memories.log, contents.changes)
         if current:
             self._record(entry, data, contents.changes, contents.json_bytes)
         elif self._state.has_all([change["id"] for change in contents.changes]):
@@ -179,17 +177,6 @@ class Round:
             # It may be from a lost laptop, or the only copy of something: neither obeyed nor deleted.
             raise BadFileError(Fault.EARLIER_KEY)
         return current
-
-    def _apply(self, changes: list[Change]) -> None:
-        log = self._memories.log
-        before = log.last_seq()
-        try:
-            self.received += log.receive(changes)
-        except InvalidInputError as error:
-            # One malformed change must not hold back the thousands that share its pack.
-            log.receive(filter(_is_well_formed, changes))
-            self.received += log.last_seq() - before
-            raise BadFileError(Fault.DAMAGED) from error
 
     def _publish_key(self, listing: Listing, key_files: list[KeyFile]) -> None:
         own = self._member.keyring.file
@@ -258,25 +245,3 @@ class Round:
             return True
         # A clock that was set back must not make the wait endless.
         return since is not None and abs(self._now - since) >= seconds * self._manner.reluctance
-
-
-def _is_well_formed(change: Change) -> bool:
-    from hitherto.store.change_schema import checked_change
-
-    try:
-        checked_change(change)
-    except InvalidInputError:
-        return False
-    return True
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A pack becomes a great many objects without cycles, and searching them for cycles slows a join."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
