@@ -167,9 +167,16 @@ class _Grouping:
         if all(any(spelling in name for name in (*fact.entities, fact.subject)) for spelling, fact in used):
             return used[0][0]
         forms = Counter(spelling.lower() for spelling, _ in used)
-        if word in forms and not any(form.endswith(("ing", "s")) for form in forms):
+        if word in forms and not any(form.endswith("s") for form in forms):
             return word
-        return max(forms, key=lambda form: (form.endswith("ing"), form.endswith("s"), forms[form]))
+        return max(
+            forms,
+            key=lambda form: (
+                form.endswith("s") and not form.endswith("ss"),
+                forms[form],
+                form.endswith("ing"),
+            ),
+        )
 
     def _theme(self, label: str, members: Sequence[int]) -> Theme:
         days = sorted({day for index in members for day in self._days[index]})

@@ -151,6 +151,8 @@ def _read(match: re.Match[str], *, name_first: bool) -> list[Naming]:
             words.pop()
     if not words or words != _up_to_function_word(words):
         return []
+    if not name_first and " is " in match[0] and match.string.startswith(("'s", "’s"), match.end()):
+        return []  # "My dog is Anna's favourite".
     names = _LIST_BREAK.split(parts["names"] or str(parts.get("lower")).title())
     if not words[-1].endswith("s") and words[-1] != "children":  # "My sister Anna and Tom" is one sister.
         names = names[:1]
