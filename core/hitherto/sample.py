@@ -5,6 +5,7 @@ from datetime import timedelta
 from importlib.resources import files
 from typing import Any
 
+from hitherto.mcp.assistants import Assistants
 from hitherto.memories import Memories
 from hitherto.model import Author, Progress, Rank, Relation, Statement, no_progress
 from hitherto.times import format_day, now
@@ -27,6 +28,8 @@ def fill(memories: Memories, progress: Progress = no_progress) -> None:
         if entry.get("pinned"):
             writer.update(memory.id, pinned=True)
         progress(done, len(sample["statements"]))
+    for name in {entry["by"] for entry in sample["statements"] if not entry["by"].endswith("import")}:
+        Assistants(memories).note_seen(name)
     assistant = memories.as_assistant("Cursor")
     for line in sample["chatter"]:
         assistant.remember(line)
