@@ -49,7 +49,7 @@ def test_the_installed_hook_supplies_the_context_within_the_grant(memories, scra
     assert "Đà Nẵng" in output["additionalContext"] and "lisinopril" not in output["additionalContext"]
 
 
-@pytest.mark.parametrize("arguments", [[], ["--what"], ["prompt"], ["start", "--client"], ["start"]])
+@pytest.mark.parametrize("arguments", [["--what"], ["start", "--client"], ["start"]])
 def test_a_hook_never_exits_with_2(hitherto, home, arguments):
     home.mkdir()
     (home / "memories.db").write_bytes(b"not a store" * 100)

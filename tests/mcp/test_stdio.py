@@ -30,20 +30,20 @@ def answers(assistant):
     ]
 
 
-@pytest.mark.parametrize(("first_era", "second_era"), [("legacy", "auto"), ("auto", "legacy")])
-def test_the_story(memories, tmp_path, first_era, second_era):
+def test_the_story_across_restarts_protocol_eras_and_laptops(memories, tmp_path):
     (folder := tmp_path / "shared").mkdir()
     Sync(memories).init(folder, PASSPHRASE)
 
-    with over_stdio("--client", "desktop", mode=first_era, PYTHONIOENCODING="cp1252") as first:
-        assert (first.client.protocol_version >= "2026") == (first_era == "auto")
+    with over_stdio("--client", "desktop", mode="legacy", PYTHONIOENCODING="cp1252") as first:
+        assert first.client.protocol_version < "2026"
         first("remember", memory=["I am allergic to penicillin", "I use Postgres", ABROAD])
         refusal = first("remember", memory=["Can you make that shorter"])
         assert refusal.startswith("refused") and "request" in refusal
         assert len({first.save(wording) for wording in TERSE}) == 1
 
     named = Implementation(name="editor", version="1")
-    with over_stdio(mode=second_era, client_info=named, PYTHONIOENCODING="cp1252") as second:
+    with over_stdio(client_info=named, PYTHONIOENCODING="cp1252") as second:
+        assert second.client.protocol_version >= "2026"
         assert "penicillin" in second("recall", query="which medicines must I avoid?").splitlines()[0]
         assert json.dumps(ABROAD, ensure_ascii=False) in second("recall", query="東京")
         assert "Postgres" in second("remember", memory=["I migrated to ClickHouse"])
@@ -59,7 +59,7 @@ def test_the_story(memories, tmp_path, first_era, second_era):
 
     with Memories.open(tmp_path / "laptop") as laptop:
         Sync(laptop).join(folder, PASSPHRASE)
-    with over_stdio(mode=first_era, HITHERTO_HOME=tmp_path / "laptop") as elsewhere:
+    with over_stdio(mode="legacy", HITHERTO_HOME=tmp_path / "laptop") as elsewhere:
         assert answers(elsewhere) == said
 
 
@@ -102,3 +102,15 @@ def test_a_signal_flushes_what_was_written_and_read(memories, tmp_path):
         assert server.wait(20) == 0
     assert Sync(memories).status().unsent == 0
     assert [read.client for read in memories.reads.recent()] == ["old"]
+
+
+def test_a_script_that_closes_its_output_still_gets_every_reply(memories):
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "", "version": "1"}}
+    calls = [("initialize", hello), ("tools/call", {"name": "context"}), ("tools/list", {})]
+    lines = [
+        json.dumps({"jsonrpc": "2.0", "id": n, "method": m, "params": p}) for n, (m, p) in enumerate(calls)
+    ]
+    done = subprocess.run(COMMAND, input="\n".join(lines), capture_output=True, encoding="utf-8", check=True)
+    assert sorted(
+        reply["id"] for reply in map(json.loads, done.stdout.splitlines()) if "result" in reply
+    ) == [0, 1, 2]

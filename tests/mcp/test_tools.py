@@ -127,8 +127,8 @@ def test_text_cannot_leave_its_line(assistant, memories):
     assert "\n" not in client.error("retract", id="a\nb")
 
 
-@pytest.mark.parametrize("filler", ["and keeps its logs for a week ", "東京の事務所で働いています。"])
-def test_default_replies_stay_under_2500_tokens_and_say_when_cut(assistant, memories, filler):
+def test_default_replies_stay_under_2500_tokens_and_say_when_cut(assistant, memories):
+    filler = "and keeps its logs 東京の事務所で "
     facts = [Statement(f"Service s{n} listens on port {8000 + n} {filler * 30}") for n in range(48)]
     stored = [outcome.memory.id for outcome in memories.store_verbatim(facts)]
     for old, new in pairwise(stored[:20]):

@@ -10,6 +10,7 @@ from hitherto.errors import NotFoundError
 from hitherto.limits import checked_label
 from hitherto.memories import Memories
 from hitherto.model import Grant
+from hitherto.store import snapshots
 from hitherto.times import now, to_iso
 
 _KEY = "assistants"
@@ -61,10 +62,12 @@ class Assistants:
         """Shown this once. It ends that assistant's earlier token."""
         token = f"hitherto_{secrets.token_urlsafe(32)}"
         self._update(name, token=_hashed(token))
+        snapshots.copy_settings(self._memories.parts.db)
         return token
 
     def revoke_token(self, name: str) -> None:
         self._update(self.get(name).name, token=None)
+        snapshots.copy_settings(self._memories.parts.db)  # So that no restore brings the token back.
 
     def holder_of(self, token: str) -> str | None:
         hashed = _hashed(token)
@@ -80,6 +83,7 @@ class Assistants:
             self._memories.grants.set(name, None)
             kept = {key: record for key, record in self._records().items() if key != _key(name)}
             self._memories.settings.set_local(_KEY, kept)
+            snapshots.copy_settings(self._memories.parts.db)
 
     def _records(self) -> dict[str, dict[str, Any]]:
         return dict(self._memories.settings.local(_KEY, {}))

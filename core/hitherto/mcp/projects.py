@@ -53,7 +53,9 @@ def _published_name(folder: Path) -> str | None:
 
 
 def _is_no_project(folder: Path) -> bool:
-    return Path.home().resolve().is_relative_to(folder) or folder == folder.parent
+    """Otherwise clients start servers in the home folder, at the root or where they are installed."""
+    is_editor = (folder / "resources/app").is_dir() and (folder / "resources.pak").is_file()
+    return is_editor or folder == folder.parent or Path.home().resolve().is_relative_to(folder)
 
 
 def _space(name: str) -> str:

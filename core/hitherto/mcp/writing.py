@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from hitherto.errors import InvalidInputError, NotFoundError
+from hitherto.limits import MAX_TEXT
 from hitherto.mcp import arguments
 from hitherto.mcp.replies import block, fitted
 from hitherto.memories import Memories
@@ -36,6 +37,7 @@ def remember(memories: Memories, asked: arguments.Remember) -> str:
     expires_at = parse_date(asked.expires, forwards=True) if asked.expires else None
     # Without a space, a replacement goes where the old fact is.
     space = asked.space or (memories.get(asked.replaces).space if asked.replaces else None)
+    quote = asked.question if asked.question and len(asked.question) <= MAX_TEXT else ""
     statements = [
         Statement(
             text,
@@ -44,7 +46,7 @@ def remember(memories: Memories, asked: arguments.Remember) -> str:
             topic=asked.topic,
             space=space,
             replaces=asked.replaces,
-            quote=asked.question or "",
+            quote=quote,
         )
         for text in asked.memory
     ]
@@ -145,9 +147,7 @@ def _outcomes(memories: Memories, outcomes: Sequence[Outcome]) -> str:
 def _outcome(outcome: Outcome) -> str:
     if outcome.memory is None:
         return f"{outcome.action} ({outcome.reason})"
-    plain = (
-        outcome.action in (Action.ADDED, Action.REPLACED, Action.REFINED)
-        and outcome.memory.state is State.CURRENT
-    )
+    says_it_all = outcome.action in (Action.ADDED, Action.REPLACED, Action.REFINED)
+    remark = "" if says_it_all and outcome.memory.state is State.CURRENT else outcome.reason
     hit = Hit(outcome.memory, 0, outcome.replaced, outcome.rivals)
-    return f"{_HEADINGS.get(outcome.action, outcome.action)} {block(hit, remark='' if plain else outcome.reason)}"
+    return f"{_HEADINGS.get(outcome.action, outcome.action)} {block(hit, remark=remark)}"

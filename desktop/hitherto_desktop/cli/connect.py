@@ -20,7 +20,9 @@ _ALL = "all"
 
 
 def connect(
-    client: Annotated[str | None, typer.Argument(help="Such as claude-code or cursor, or `all`.")] = None,
+    client: Annotated[
+        str | None, typer.Argument(metavar="CLIENT", help="Such as claude-code or cursor, or `all`.")
+    ] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Take the entry out again.")] = False,
     check: Annotated[bool, typer.Option("--check", help="Only try the entry that is there.")] = False,
     show: Annotated[bool, typer.Option("--print", help="Only print its entry.")] = False,
@@ -90,6 +92,7 @@ def _survey(connections: list[Connection], home: Path, as_json: bool) -> None:
     if installed:
         rows = ([c.name, f.standing, f"{c.files[0]}  {f.problem}"] for c, f in installed)
         print_table(["client", "state", "file"], rows)
+    if any(f.standing is not Standing.CONNECTED for _, f in installed):
         say("", "Connect one with `hitherto connect CLIENT`, or all of them with `hitherto connect all`.")
     if absent := [c.name for c, f in found if f.standing is Standing.NOT_INSTALLED]:
         say(f"Not found here: {', '.join(absent)}.")

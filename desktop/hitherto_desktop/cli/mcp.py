@@ -66,9 +66,9 @@ def mcp(
             stdio.serve(endpoint, client)
 
 
-def project_folder(otherwise: str = ".") -> Path:
+def project_folder() -> Path:
     named = (os.environ.get(name, "") for name in ("HITHERTO_PROJECT", "CLAUDE_PROJECT_DIR"))
-    return Path(next((folder for folder in named if folder and Path(folder).is_dir()), otherwise))
+    return Path(next((folder for folder in named if folder and Path(folder).is_dir()), "."))
 
 
 @contextmanager

@@ -54,7 +54,7 @@ def known_clients(machine: Machine | None = None) -> list[Client]:
             "Claude Code",
             (claude_state,),
             claude_state.exists() or claude.is_dir(),
-            extra={"type": "stdio"},
+            extra={"type": "stdio", "alwaysLoad": True},  # Tools that must be searched for go unused.
             codes=True,
             hooks_file=claude / "settings.json",
         ),

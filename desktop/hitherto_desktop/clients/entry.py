@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import sys
 import sysconfig
 from pathlib import Path
@@ -19,9 +18,9 @@ def command() -> list[str]:
     """Absolute, since clients that are started from a desktop do not have the shell's PATH."""
     if getattr(sys, "frozen", False):
         return [sys.executable]
-    script = shutil.which(str(Path(sysconfig.get_path("scripts"), NAME)))
+    script = Path(sysconfig.get_path("scripts"), f"{NAME}.exe" if os.name == "nt" else NAME)
     # Without -P, the files of the project that the assistant works in could be imported.
-    return [script] if script else [sys.executable, "-P", "-m", "hitherto_desktop"]
+    return [str(script)] if script.is_file() else [sys.executable, "-P", "-m", "hitherto_desktop"]
 
 
 def entry(client: Client | None, home: Path, options: list[str]) -> dict[str, Any]:
