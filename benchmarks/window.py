@@ -4,6 +4,7 @@ python -m benchmarks.window [--size 100000] [--keep FOLDER] [PART ...]
 """
 
 import argparse
+import os
 import statistics
 import subprocess
 import sys
@@ -22,7 +23,7 @@ PARTS = ["paint", "scroll", "search", "pages", "import", "sync"]
 _STARTS = 5
 
 _REPORT_FIRST_PAINT = """
-import os, time
+import os, runpy, sys, time
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QApplication, QMainWindow
 
@@ -41,9 +42,7 @@ watch, show = Watch(), QMainWindow.show
 QMainWindow.show = lambda window: (window.installEventFilter(watch), show(window))
 """
 _BARE = "app = QApplication([]); window = QMainWindow(); window.resize(1180, 740); window.show(); app.exec()"
-_OURS = (
-    "import sys; os.environ['HITHERTO_HOME'] = sys.argv.pop(); from hitherto_desktop.cli import main; main()"
-)
+_OURS = "os.environ['HITHERTO_HOME'] = sys.argv.pop(); runpy.run_module('hitherto_desktop', None, '__main__')"
 
 
 def first_paint(home: Path) -> None:
@@ -80,6 +79,9 @@ def main() -> None:
         root = Path(scratch)
         home = copy_of_store(options.size, options.keep or root, root / "home")
         add_histories(home)
+        # As in an installed package, the modules are compiled once.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = str(root / "compiled")
         if "paint" in parts:
             first_paint(home)
         if "sync" in parts:

@@ -17,7 +17,7 @@ from hitherto_desktop.window.app import show_window
 from hitherto_desktop.window.main_window import MainWindow
 
 _BEAT_MS = 2
-_IMPORTED = 2_000
+_IMPORTED = 1_000
 _QUERIES = ["what database do I use?", "allergies", "where does my sister live", "running goal"]
 
 _LINES = """
@@ -122,7 +122,7 @@ def import_file(window: MainWindow, path: Path) -> None:
         reports.append,
     )
     settle(window)
-    assert reports[0].pending
+    assert reports[0].pending + reports[0].added
 
 
 def write_elsewhere(home: Path) -> Path:

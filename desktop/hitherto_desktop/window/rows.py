@@ -24,6 +24,7 @@ Selection = QItemSelectionModel.SelectionFlag
 
 _READ_AHEAD = 30
 _MOST_KEPT = 2000
+_USUAL_MOVE = 2500
 _LONGEST_TOOLTIP = 600
 
 
@@ -155,7 +156,7 @@ class RowList(QTableView):
             key: self.rowViewportPosition(top + at)
             for at, key in enumerate(self.keys[top : self._in_view().stop])
         }
-        scrolled, current = bar.value(), self.current_key
+        scrolled, current, near = bar.value(), self.current_key, self.currentIndex().row()
         self._rearranging = True
         self.source.beginResetModel()
         self.source.keys, self.source.rows = keys, rows
@@ -164,8 +165,8 @@ class RowList(QTableView):
         if afresh:
             bar.setValue(0)
         else:
-            self._select(self.selected, current)
-            places = _positions(keys, anchors) if scrolled else []
+            self._select(self.selected, current, near)
+            places = _positions(keys, anchors, top) if scrolled else []
             places = [at for at in places if keys[at] == current] or places
             if places:
                 scrolled = self.verticalHeader().sectionPosition(places[0]) - anchors[keys[places[0]]]
@@ -173,9 +174,9 @@ class RowList(QTableView):
         self._rearranging = False
         self._note_selection()
 
-    def _select(self, keys: Sequence[str], current: str | None) -> None:
+    def _select(self, keys: Sequence[str], current: str | None, near: int) -> None:
         runs: list[list[int]] = []
-        for at in _positions(self.keys, set(keys)):
+        for at in _positions(self.keys, set(keys), near):
             if runs and runs[-1][1] == at - 1:
                 runs[-1][1] = at
             else:
@@ -184,7 +185,7 @@ class RowList(QTableView):
         for first, last in runs:
             selection.select(self.source.index(first), self.source.index(last))
         self.setAutoScroll(False)
-        for at in _positions(self.keys, [current] if current else []):
+        for at in _positions(self.keys, [current] if current else [], near):
             self.selectionModel().setCurrentIndex(self.source.index(at), Selection.NoUpdate)
         self.selectionModel().select(selection, Selection.ClearAndSelect)
         self.setAutoScroll(True)
@@ -229,5 +230,8 @@ class RowList(QTableView):
                 self.rows_wanted.emit(missing)
 
 
-def _positions(keys: list[str], wanted: Collection[str]) -> list[int]:
-    return [at for at, key in enumerate(keys) if key in wanted] if wanted else []
+def _positions(keys: list[str], wanted: Collection[str], near: int) -> list[int]:
+    """Rows seldom move far, and looking through a long list takes a visible moment."""
+    start = max(0, near - _USUAL_MOVE)
+    found = [at for at, key in enumerate(keys[start : near + _USUAL_MOVE], start) if key in wanted]
+    return found if len(found) == len(wanted) else [at for at, key in enumerate(keys) if key in wanted]

@@ -11,6 +11,8 @@ from hitherto.upkeep import Upkeep
 from hitherto_sync import SyncLoop, SyncStatus
 
 _WATCH_SECONDS = 0.25
+_REST_PER_CHANGE = 1 / 40_000
+_LONGEST_REST = 3
 
 
 class OpenStore:
@@ -37,11 +39,17 @@ class OpenStore:
         self._running.close()
 
     def _watch(self, seen: object) -> None:
+        in_a_row = 0
         while not self._closing.wait(_WATCH_SECONDS):
             with suppress(HithertoError):  # The pages report it when they read.
-                if (marks := self._marks()) != seen:
-                    seen = marks
+                marks = self._marks()
+                in_a_row = in_a_row + 1 if marks != seen else 0
+                seen = marks
+                if in_a_row:
                     self._on_change()
+                if in_a_row > 1:
+                    # A refresh costs in step with the store, and must not starve a long import or sync.
+                    self._closing.wait(min(marks[0] * _REST_PER_CHANGE, _LONGEST_REST))
 
-    def _marks(self) -> object:
+    def _marks(self) -> tuple[int, object]:
         return self.memories.revision(), self.memories.reads.recent(1)

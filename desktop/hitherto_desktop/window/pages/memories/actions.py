@@ -62,15 +62,9 @@ class Actions(QObject):
             self._session.read(self, text, QApplication.clipboard().setText)
 
     def fill_more(self, menu: QMenu) -> None:
-        if (memory := self.memory) is not None:
-            if memory.state in (State.CURRENT, State.PAST):
-                _entry(
-                    menu, "This replaces…", lambda: ReplacesDialog(self._page, self._session, memory).open()
-                )
-                _entry(menu, "Show in the timeline", lambda: self._session.go("timeline", memory=memory.id))
-        else:
-            _entry(menu, "Unpin", lambda: self.pin(False))
-            _entry(menu, "Restore", self.restore)
+        if (memory := self.memory) is not None and memory.state in (State.CURRENT, State.PAST):
+            _entry(menu, "This replaces…", lambda: ReplacesDialog(self._page, self._session, memory).open())
+            _entry(menu, "Show in the timeline", lambda: self._session.go("timeline", memory=memory.id))
         self.fill_categories(menu.addMenu("Category"))
         self.fill_spaces(menu.addMenu("Space"))
         _entry(menu, "Copy the text", self.copy)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget
 
-from hitherto.model import Filter
+from hitherto.model import Filter, State
 from hitherto_desktop.window.add_dialog import AddDialog
 from hitherto_desktop.window.controls import SearchBox
 from hitherto_desktop.window.page import Page
@@ -193,5 +193,10 @@ class MemoriesPage(Page):
         menu.addAction("Unpin" if memory and memory.pinned else "Pin").triggered.connect(
             lambda: self._actions.pin()
         )
-        menu.addAction("Retract").triggered.connect(self._actions.retract)
+        if memory is None:
+            menu.addAction("Unpin").triggered.connect(lambda: self._actions.pin(False))
+        if memory is None or memory.state is not State.RETRACTED:
+            menu.addAction("Retract").triggered.connect(self._actions.retract)
+        if memory is None or memory.state is State.RETRACTED:
+            menu.addAction("Restore").triggered.connect(self._actions.restore)
         self._actions.fill_more(menu)

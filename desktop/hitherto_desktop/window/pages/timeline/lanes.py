@@ -81,10 +81,9 @@ class Lanes(RowList):
         with QPainter(self.viewport()) as painter:
             for x, _ in scale.ticks(_TICKS_APART):
                 painter.fillRect(int(x), 0, 1, bottom, QColor(shades.line))
-        super().paintEvent(event)
-        if scale.left <= (x := scale.x_of(scale.moment)) <= scale.left + scale.width + 1:
-            with QPainter(self.viewport()) as painter:
+            if scale.left <= (x := scale.x_of(scale.moment)) <= scale.left + scale.width + 1:
                 painter.fillRect(int(x) - 1, 0, 2, bottom, QColor(shades.warning))
+        super().paintEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         stride = 10 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1
