@@ -59,6 +59,8 @@ def on_opened(session: Session, window: QWidget) -> None:
     """A store has opened, and the Memories page is shown."""
     from hitherto_desktop.window.pages.start.welcome import welcome_if_new
 
+    http = session.http
+    session.read(session, lambda _: http.resume(), lambda _: None)
     welcome_if_new(session, window)
 
 

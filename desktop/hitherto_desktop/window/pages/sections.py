@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _UNREAD = object()
+_GAP_BELOW = 26
 
 
 class Section(QWidget, Generic[T]):
@@ -60,7 +61,9 @@ class Section(QWidget, Generic[T]):
 
     def _replace(self, parts: Iterable[Part]) -> None:
         """The new is in place before the old goes, so that neither scroll position nor keyboard is lost."""
-        old, self._drawn = self._drawn, boxed(column(*parts, spacing=12))
+        drawn = column(*parts, spacing=12)
+        drawn.setContentsMargins(0, 0, 0, _GAP_BELOW if drawn.count() else 0)
+        old, self._drawn = self._drawn, boxed(drawn)
         self._layout.addWidget(self._drawn)
         self._drawn.show()
         focused = self.window().focusWidget()
@@ -82,7 +85,7 @@ class TabbedPage(ScrollPage):
         super().__init__(session, title, subtitle)
         self._makers = tabs
         self._made: dict[str, list[Section[Any]]] = {}
-        self._sections = column(spacing=28)
+        self._sections = column(spacing=0)
         self.space: str | None = None
         self.tabs = Chips(self, list(tabs), self.refresh)
         for chip in self.tabs.chips.values():

@@ -14,7 +14,6 @@ from hitherto.errors import CancelledError, HithertoError
 from hitherto.model import Progress
 from hitherto.read.phrases import counted
 from hitherto_desktop.window.dialogs import Dialog
-from hitherto_desktop.window.pages.remedies import in_window
 from hitherto_desktop.window.pages.sections import order_tab_stops
 from hitherto_desktop.window.session import Session
 from hitherto_desktop.window.widgets import Label, Part, boxed, column
@@ -93,7 +92,7 @@ class WorkDialog(Dialog):
         if isinstance(error, CancelledError):
             self.reject()
         else:
-            super().fail(HithertoError(in_window(error.cause), in_window(error.remedy)))
+            super().fail(error)
 
     def reject(self) -> None:
         """Work that ends although it was cancelled may have a result that must be seen."""

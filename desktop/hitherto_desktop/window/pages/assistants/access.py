@@ -95,8 +95,9 @@ class Allowed(QWidget):
         self.list.setEnabled(allowed is not None)
         self.list.setAccessibleName(f"The {what} that it may see")
         self.list.setProperty("look", "framed")
+        self.list.setSpacing(3)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setFixedHeight((self.fontMetrics().height() + 12) * 7 + 6)
+        self.list.setFixedHeight((self.fontMetrics().height() + 7) * 8)
         for name in dict.fromkeys([*names, *sorted(allowed or ())]):
             ticked = allowed is None or name in allowed
             QListWidgetItem(name, self.list).setCheckState(

@@ -112,7 +112,9 @@ class ConnectDialog(WorkDialog):
         super().__init__(parent, session, f"Connect {client.title}", "Connect")
         self._connection = connection
         self._per_project = tick("Keep each project’s facts in a space of its own", finding.per_project)
-        self._hook = tick("Give each new session my context", finding.hook)
+        self._hook = tick(
+            "Give each new session my context", finding.hook or finding.standing is Standing.NOT_CONNECTED
+        )
         how = (
             f"Hitherto adds itself to the settings of {client.title}, and keeps a copy of the file as it was."
         )

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from hitherto.errors import NotFoundError
 from hitherto.memories import Memories
 from hitherto.read import entities
+from hitherto.read.graph import Node
 from hitherto_desktop.window.controls import Flow
 from hitherto_desktop.window.pages.parts import lines, memory_line, note
 from hitherto_desktop.window.pages.people.finder import Finder, described
@@ -58,8 +59,14 @@ class Detail(Section[entities.Page | None]):
                 Button("See all in Memories", lambda: session.go("memories", entity=name), "link"), None
             )
         if found.graph.edges:
-            graph = GraphView(found.graph, lambda other: session.go("people", name=other))
+            graph = GraphView(found.graph, self._open)
             yield from (6, Label("Connections", "section"), graph)
+
+    def _open(self, node: Node) -> None:
+        if node.kind == "owner":
+            self.session.go("profile")
+        else:
+            self.session.go("people", name=node.name)
 
     def _separate(self, name: str) -> None:
         space = self.space

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from hitherto.read.graph import Edge, Graph
+from hitherto.read.graph import Edge, Graph, Node
 from hitherto_desktop.window import theme
 from hitherto_desktop.window.row_painter import paint_badge, paint_text
 from hitherto_desktop.window.widgets import Button, literal, tooltip
@@ -17,7 +17,7 @@ _HEAD = 4
 
 
 class GraphView(QWidget):
-    def __init__(self, graph: Graph, open_entity: Callable[[str], object]) -> None:
+    def __init__(self, graph: Graph, open_node: Callable[[Node], object]) -> None:
         super().__init__()
         self._graph = graph
         self._step = self.fontMetrics().height() + 24
@@ -27,9 +27,8 @@ class GraphView(QWidget):
         self.setMaximumWidth(_WIDEST)
         for node, edge in zip(graph.nodes[1:], graph.edges, strict=True):
             told = f"{edge.source}, {_label(edge)}, {edge.target}"
-            button = Button(node.name, partial(open_entity, node.name), name=told)
+            button = Button(node.name, partial(open_node, node), name=told)
             button.setToolTip(tooltip(told))
-            button.setEnabled(node.kind != "owner")
             button.setParent(self)
             self._buttons.append(button)
 
@@ -57,7 +56,7 @@ class GraphView(QWidget):
 
     def _paint_edge(self, painter: QPainter, edge: Edge, start: QPointF, at: int) -> None:
         shades, y, right = theme.colours(), self._middle(at), self._buttons[at].x() - 5
-        bend = start.x() + (right - start.x()) * 0.35
+        bend = start.x() + (right - start.x()) * (0.3 if len(self._buttons) > 1 else 0)
         between = (start.x() + bend) / 2
         path = QPainterPath(start)
         path.cubicTo(between, start.y(), between, y, bend, y)

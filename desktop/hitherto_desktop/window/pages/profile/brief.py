@@ -56,9 +56,8 @@ class InProse(Section[_Written]):
             Button("Write it again" if prose else "Write it", self._write),
         ]
         if prose is None and not found.has_llm:
-            set_up = Button("Set up an LLM", lambda: self.session.go("settings", tab="Models"))
-            yield note("With an LLM of your own, Hitherto can also write this up in prose.", buttons=[set_up])
-        elif prose is None:
+            return
+        if prose is None:
             yield topic("In prose")
             yield note(
                 "Your LLM can write these facts up. They are sent to it when you ask.", buttons=buttons

@@ -88,6 +88,7 @@ class Chart(QWidget):
         shades, series, height = theme.colours(), self._series, self._line * _BAR_LINES - 4
         left, step = self._axis()
         most, width = max(*series.added, *series.replaced), min(step * 0.7, _WIDEST_BAR)
+        painter.fillRect(left, top + 6, self.width() - left, 1, QColor(shades.line))
         kinds = [("Added", series.added, shades.accent, 1), ("Replaced", series.replaced, shades.faint, 0.45)]
         for number, (name, counts, colour, share) in enumerate(kinds):
             key = top + height + self._line * (number - 2)
@@ -100,6 +101,9 @@ class Chart(QWidget):
                 tall = max(2, (height - 6) * count / most) if count else 0
                 x = left + step * (at + 0.5) + width / 2 - width * share
                 painter.drawRoundedRect(QRectF(x, top + height - tall, width * share, tall), 1.5, 1.5)
+        painter.setPen(QColor(shades.muted))
+        scale = QRect(0, top - 4, left - 8, self._line)
+        painter.drawText(scale, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, f"{most:,}")
         painter.fillRect(left, top + height, self.width() - left, 1, QColor(shades.border))
 
     def _paint_theme(self, painter: QPainter, number: int, top: int) -> None:

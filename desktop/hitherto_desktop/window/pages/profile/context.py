@@ -18,7 +18,7 @@ class ContextBlock(Section[str]):
         self._asked = "", _LENGTHS["Usual length"]
         self._query = SearchBox("A first message", "Try a first message, such as: plan my week")
         self._length = Choice("Length", _LENGTHS)
-        self.block = Exact("The context block", lines=22)
+        self.block = Exact("The context block", lines=20)
         self._query.searched.connect(self._ask)
         self._length.activated.connect(self._ask)
         advice = (

@@ -16,7 +16,7 @@ class ProfilePage(TabbedPage):
             "Profile",
             "Drawn from your memories, so it is never out of date. Each line leads to its source.",
             {
-                "In brief": [Brief, InProse],
+                "In brief": [InProse, Brief],
                 "Patterns": [CheckIns, OverTime, Themes, Goals],
                 "What changed": [WhatChanged],
                 "As assistants get it": [ContextBlock],

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
+from hitherto.errors import HithertoError
 from hitherto.memories import Memories
 from hitherto.model import READABLE, Filter
 from hitherto.read.phrases import counted
@@ -69,7 +70,13 @@ class Erasing(Section[list[str]]):
 class ResetDialog(WorkDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, session, "Wipe this device?", "Wipe this device", danger=True)
+        self._agreed = QCheckBox("I understand that this cannot be undone")
+        self._agreed.toggled.connect(self.ok.setEnabled)
         self.start("Sending what is left", lambda memories, _: Sync(memories).flush(), self._warn)
+
+    def fail(self, error: HithertoError) -> None:
+        super().fail(error)
+        self.ok.setEnabled(self._agreed.isChecked())
 
     def submit(self) -> None:
         def reset(memories: Memories) -> None:
@@ -86,10 +93,8 @@ class ResetDialog(WorkDialog):
             loss = Label(f"{counted(last.unsent, 'change')} could not be sent and will be lost.", "error")
         else:
             loss = Label("Your other devices and the sync folder keep their memories.")
-        agreed = QCheckBox("I understand that this cannot be undone")
-        agreed.toggled.connect(self.ok.setEnabled)
         self.ok.setEnabled(False)
-        self.fill(Label("All memories and snapshots go from this device."), loss, agreed)
+        self.fill(Label("All memories and snapshots go from this device."), loss, self._agreed)
 
     def _start_afresh(self, _: None) -> None:
         self.accept()

@@ -69,7 +69,7 @@ class Retention(Section[_Rules]):
     def draw(self, found: _Rules) -> Iterator[Part]:
         buttons = [Button("Add a rule", lambda: RuleDialog(self, self.session, found).open())]
         if found.rules:
-            buttons.insert(0, Button("See what is due", lambda: DueDialog(self, self.session).open()))
+            buttons.insert(0, Button("See what is due", self._show_due))
         yield topic(
             "Letting old memories go", "Rules run on this device. Pinned memories are never taken.", *buttons
         )
@@ -87,6 +87,12 @@ class Retention(Section[_Rules]):
             for rule in found.rules
         )
 
+    def _show_due(self) -> None:
+        def show(due: list[Due]) -> None:
+            DueDialog(self, self.session, due).open()
+
+        self.session.read(self, lambda memories: memories.retention.preview(), show, key="due")
+
     def _remove(self, rule: Rule) -> None:
         self.session.write(self, lambda memories: memories.retention.remove(rule))
 
@@ -97,7 +103,7 @@ class RuleDialog(WorkDialog):
     def __init__(self, parent: QWidget, session: Session, known: _Rules) -> None:
         super().__init__(parent, session, "A new rule", "Preview")
         self._previewed: Rule | None = None
-        self.category = Choice("Category", {"Any category": None} | {name: name for name in known.categories})
+        self.category = Choice("Category", {name: name for name in known.categories} | {"Any category": None})
         self.space = Choice("Space", {"Any space": None} | {name: name for name in known.spaces})
         self.action = Choice("What happens", _ACTIONS)
         self.days = Number("After", 365, DAYS[0], DAYS[-1], " days")
@@ -122,11 +128,9 @@ class RuleDialog(WorkDialog):
 
 
 class DueDialog(WorkDialog):
-    def __init__(self, parent: QWidget, session: Session) -> None:
+    def __init__(self, parent: QWidget, session: Session, due: list[Due]) -> None:
         super().__init__(parent, session, "What is due", "Apply the rules now", danger=True)
-        self.save(
-            lambda memories: memories.retention.preview(), lambda due: self.fill(*_previewed(due, "now"))
-        )
+        self.fill(*_previewed(due, "now"))
 
     def submit(self) -> None:
         self.save(lambda memories: memories.retention.apply())

@@ -80,6 +80,7 @@ class ModelDialog(WorkDialog):
         advice = "All memories are then indexed anew in the background, and are found by keyword meanwhile."
         self.fill(labelled("Model", self.model), self._own, self._about, Label(advice, "small"))
         self._own.hide()
+        self.model.setFocus()
         self.ok.setEnabled(False)
         session.read(self, lambda _: known_models(), self._offer, self.fail)
 

@@ -9,7 +9,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from hitherto.model import EVERYTHING
 from hitherto_desktop.window.pages import registry
 from hitherto_desktop.window.pages.parts import entry, listed
 from hitherto_desktop.window.pages.start.cover import centre
@@ -72,6 +71,7 @@ class Welcome(QWidget):
             row(self._encrypt, self._encrypted, None, skip),
         )
         self._show_encryption(encrypted)
+        session.changed.connect(self._make_way)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -84,6 +84,15 @@ class Welcome(QWidget):
         self._session.go(page, **wish)
         if then is not None:
             then()
+
+    def _make_way(self) -> None:
+        """For memories that arrive meanwhile: from a dropped file, say."""
+
+        def follow(is_new: bool) -> None:
+            if not is_new and not self.isHidden():
+                self._session.go("memories")
+
+        self._session.read(self, _is_new, follow, key="new")
 
     def _import(self) -> None:
         registry.on_drop(self._session, self._window, [])
@@ -101,10 +110,6 @@ class Welcome(QWidget):
 
 
 def welcome_if_new(session: Session, window: QWidget) -> None:
-    def look(memories: Memories) -> tuple[bool, bool]:
-        used = memories.settings.local(_WELCOMED) or memories.find(EVERYTHING, 1) or memories.revision()
-        return not used, memories.parts.db.key is not None
-
     def show(found: tuple[bool, bool]) -> None:
         is_new, encrypted = found
         if is_new:
@@ -112,4 +117,8 @@ def welcome_if_new(session: Session, window: QWidget) -> None:
             session.cover(welcome)
             welcome.first.setFocus()
 
-    session.read(window, look, show)
+    session.read(window, lambda memories: (_is_new(memories), memories.parts.db.key is not None), show)
+
+
+def _is_new(memories: Memories) -> bool:
+    return not (memories.settings.local(_WELCOMED) or memories.revision())

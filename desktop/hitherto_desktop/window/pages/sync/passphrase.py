@@ -35,6 +35,6 @@ class NewPassphrase(QWidget):
         elif strength.acceptable:
             text, look = "Strong enough.", "good"
         else:
-            text, look = f"Too easy to guess. {strength.advice}", "warning"
+            text, look = f"Too easy to guess. {strength.advice}", "error"
         self._rating.setText(text)
         restyle(self._rating, "look", look)
