@@ -17,7 +17,7 @@ PER_PROJECT = "--per-project"
 def command() -> list[str]:
     """Absolute, since clients that are started from a desktop do not have the shell's PATH."""
     if getattr(sys, "frozen", False):
-        return [sys.executable]
+        return [str(Path(sys.executable).with_stem(NAME))]  # The window's own program has no stdio.
     script = Path(sysconfig.get_path("scripts"), f"{NAME}.exe" if os.name == "nt" else NAME)
     # Without -P, the files of the project that the assistant works in could be imported.
     return [str(script)] if script.is_file() else [sys.executable, "-P", "-m", "hitherto_desktop"]
