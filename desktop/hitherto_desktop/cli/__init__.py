@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from hitherto.errors import HithertoError
+from hitherto_desktop import launch
 from hitherto_desktop.cli import (
     assistants,
     browse,
@@ -19,7 +20,6 @@ from hitherto_desktop.cli import (
     doctor,
     encryption,
     hook,
-    launch,
     llm,
     mcp,
     model,
@@ -105,14 +105,3 @@ def hitherto(
         raise typer.Exit
     if context.invoked_subcommand is None:
         launch.open_window()
-
-
-def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    try:
-        app(prog_name="hitherto")
-    except HithertoError as error:
-        warn(f"Error: {error}")
-        raise SystemExit(1) from None

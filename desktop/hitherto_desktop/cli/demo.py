@@ -11,9 +11,9 @@ import typer
 from hitherto import Memories
 from hitherto.read.phrases import period
 from hitherto.times import now
-from hitherto_desktop.cli.launch import has_display, open_window
 from hitherto_desktop.cli.output import say
 from hitherto_desktop.cli.session import opened
+from hitherto_desktop.launch import has_display, open_window
 
 _DATABASE = "what database do I use?"
 
