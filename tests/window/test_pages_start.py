@@ -102,3 +102,22 @@ def test_a_damaged_store_is_repaired_from_its_snapshot(home, open_window):
     assert not dialogs(user)
     user.press(Key.Key_Comma, CTRL)
     assert "Add a category" in user.shown()
+
+
+def test_damage_and_a_lost_key_are_put_right_in_turn(home, open_window, keychain):
+    code = encryption.turn_on(home)
+    with Memories.open(home) as memories:
+        databases(memories)
+        snapshots.take(memories.parts.db)
+    (home / "memories.db").write_bytes(b"not a database" * 500)
+    for key in keychain.iterdir():
+        key.unlink()
+    user = open_window()
+    user.click("Repair")
+    user.click("Rebuild")
+    user.click("Enter the recovery code")
+    user.type(code)
+    user.press(Key.Key_Return)
+    user.click("Repair")
+    user.click("Rebuild")
+    assert texts(user.page.list) == ["I migrated to ClickHouse"]

@@ -62,15 +62,12 @@ def test_an_import_is_cancelled_and_goes_on_later(memories, open_window, tmp_pat
         cancelled.wait(20)
         return store(*arguments, **options)
 
-    def preview():
-        user.press(Key.Key_I, CTRL)
-        user.click("More options")
-        toggle(user, "Keep each line as it is, unchecked")
-        user.click("Choose a file…")
-        choose_file(user, path)
-
     monkeypatch.setattr(Memories, "store_verbatim", held_up)
-    preview()
+    user.press(Key.Key_I, CTRL)
+    user.click("More options")
+    toggle(user, "Keep each line as it is, with no filtering or merging")
+    user.click("Choose a file…")
+    choose_file(user, path)
     user.button("Import").click()
     user.until(began.is_set)
     assert named(user, "Progress")
@@ -79,8 +76,7 @@ def test_an_import_is_cancelled_and_goes_on_later(memories, open_window, tmp_pat
     user.settle()
     assert "The import was stopped" in user.shown()
     assert 1 < memories.count() < 601
-    user.click("Done")
-    preview()
+    user.click("Go on")
     user.click("Import")
     assert memories.count() == 601
     user.click("Undo the import")

@@ -78,7 +78,9 @@ def topic(title: str, advice: str = "", *buttons: QWidget) -> QVBoxLayout:
 
 def entry(title: str, detail: str = "", *buttons: QWidget, badge: Badge | None = None) -> QHBoxLayout:
     """A name and a sentence, with what can be done at the right."""
-    words = column(Label(isolated(title), "strong"), *([Label(detail, "muted")] if detail else []), spacing=3)
+    words = column(
+        Label(isolated(title), "strong"), *([Label(isolated(detail), "muted")] if detail else []), spacing=3
+    )
     whole = row(words, 8, *([badge] if badge else []), *buttons)
     whole.setStretch(0, 1)
     return whole

@@ -59,6 +59,8 @@ class WorkDialog(Dialog):
         self.error.hide()
         self.heading.setText(title or self.heading.text())
         self.ok.setText(ok or self.ok.text())
+        self.ok.show()
+        self.cancel.setText("Cancel")
         order_tab_stops(self)
 
     def finish_with(self, title: str, *parts: Part) -> None:

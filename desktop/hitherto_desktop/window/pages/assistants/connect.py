@@ -164,4 +164,4 @@ def _to_paste(connection: Connection | None, written: str) -> list[Part]:
     where = connection.client.files[0] if connection else "the assistant’s list of MCP servers"
     top = row(Label(f"Add this to {where}", "muted"), copier(lambda: written, "Copy the entry"))
     top.setStretch(0, 1)
-    return [top, Exact("The entry", written, lines=13)]
+    return [top, Exact("The entry", written, lines=15)]

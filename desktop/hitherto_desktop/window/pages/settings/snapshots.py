@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from PySide6.QtWidgets import QWidget
 
 from hitherto.doctor import megabytes
+from hitherto.errors import HithertoError
 from hitherto.memories import Memories
 from hitherto.store import restore, snapshots
+from hitherto.store.failures import KeyMissingError
 from hitherto.store.snapshots import Snapshot
 from hitherto_desktop.window.pages.parts import entry, listed, note, topic
 from hitherto_desktop.window.pages.sections import Section
@@ -76,6 +78,13 @@ class RestoreDialog(WorkDialog):
             lambda: restore.restore(home, snapshot.number) if snapshot else restore.rebuild(home),
             self._tell,
         )
+
+    def fail(self, error: HithertoError) -> None:
+        super().fail(error)
+        if isinstance(error, KeyMissingError) and not self.session.is_open:
+            # Damage can hide that the key is missing too, and the key must come first.
+            self.reject()
+            self.session.open_failed.emit(error)
 
     def _tell(self, restored: restore.Restored) -> None:
         self.finish_with("Your memories are back", Label(" ".join(restored.sentences())))

@@ -18,7 +18,7 @@ from hitherto.times import format_day
 from hitherto_desktop.window.pages.forms import Choice, labelled
 from hitherto_desktop.window.pages.parts import sample_list
 from hitherto_desktop.window.pages.start.sample import stopped_by_sample
-from hitherto_desktop.window.pages.transfer.source import SourceForm
+from hitherto_desktop.window.pages.transfer.source import Source, SourceForm
 from hitherto_desktop.window.pages.work_dialog import WorkDialog
 from hitherto_desktop.window.rows import Row
 from hitherto_desktop.window.session import Session
@@ -42,19 +42,21 @@ class ImportDialog(WorkDialog):
     def __init__(self, parent: QWidget, session: Session, paths: list[Path]) -> None:
         super().__init__(parent, session, "Import", "Preview")
         self._later = paths[1:]
-        self._next: Callable[[], object] = self._read
+        self._next: Callable[[], object] = self._take_source
+        self._source: Source | None = None
+        self._date_order: DateOrder | None = None
         self._pasted: TemporaryDirectory[str] | None = None
         self.source = SourceForm(paths[0] if paths else None)
-        self.source.chosen.connect(self._read)
+        self.source.chosen.connect(self._take_source)
         self._order = Choice("Order of day and month", _ORDERS)
         self._ask_order = boxed(labelled("How are its dates written?", self._order))
         self.fill(self.source, self._ask_order)
         self._ask_order.hide()
         self.source.setFocus()
         session.opening.connect(self.accept)
-        self.finished.connect(self._go_on)
+        self.finished.connect(self._take_next_file)
         if paths:
-            self._read()
+            self._take_source()
 
     def submit(self) -> None:
         self._next()
@@ -65,23 +67,32 @@ class ImportDialog(WorkDialog):
             error = HithertoError(error.cause, "Choose the order above.")
         super().fail(error)
 
+    def _take_source(self) -> None:
+        self._source = self.source.value()
+        if not self._ask_order.isHidden():
+            self._date_order = self._order.value
+        self._read()
+
     def _read(self) -> None:
-        source = self.source.value()
+        source, order = self._source, self._date_order
         if source is None:
             self.error.say("There is nothing to import yet. Choose a file, or paste a list.")
             return
-        order: DateOrder | None = None if self._ask_order.isHidden() else self._order.value
 
         def read(memories: Memories, progress: Progress) -> Preview:
             path = source.path or self._write_down(source.pasted)
-            return memories.preview_import(
+            preview = memories.preview_import(
                 path, verbatim=source.verbatim, space=source.space, date_order=order, progress=progress
             )
+            if source.path is None and not preview.is_backup:  # Only a backup is read a second time.
+                path.unlink()
+            return preview
 
         self.start("Reading", read, self._preview)
 
     def _write_down(self, pasted: str) -> Path:
-        self._pasted = TemporaryDirectory(prefix="hitherto-", ignore_cleanup_errors=True)
+        """Always to the same place, by which a stopped import is known again."""
+        self._pasted = self._pasted or TemporaryDirectory(prefix="hitherto-", ignore_cleanup_errors=True)
         path = Path(self._pasted.name, "pasted.txt")
         path.write_text(pasted, encoding="utf-8", errors="replace")
         return path
@@ -114,10 +125,11 @@ class ImportDialog(WorkDialog):
         def run(memories: Memories, progress: Progress) -> ImportReport:
             return memories.import_file(preview, approve=approve, restore_erased=restore, progress=progress)
 
+        self.heading.setText("Import")
         self.start("Importing", run, self._report)
 
     def _report(self, report: ImportReport) -> None:
-        buttons = []
+        buttons = [Button("Go on", self._read, "primary")] if report.cancelled else []
         if report.pending:
             buttons.append(Button("Open the inbox", lambda: self._then(lambda: self.session.go("inbox"))))
         if report.added or report.merged or report.approved or report.changes:
@@ -132,7 +144,7 @@ class ImportDialog(WorkDialog):
         self.accept()
         action()
 
-    def _go_on(self) -> None:
+    def _take_next_file(self) -> None:
         window = self.parentWidget()
         if self._pasted is not None:
             self.session.run(self.session, self._pasted.cleanup, lambda _: None)

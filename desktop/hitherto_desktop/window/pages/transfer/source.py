@@ -39,7 +39,7 @@ class SourceForm(QWidget):
         self.pasted.setFixedHeight(self.fontMetrics().lineSpacing() * 5 + 26)
         self.pasted.textChanged.connect(self._prefer_pasted)
         self.space = Field("Into the space", "The default space")
-        self.verbatim = QCheckBox("Keep each line as it is, unchecked")
+        self.verbatim = QCheckBox("Keep each line as it is, with no filtering or merging")
         options = boxed(column(labelled("Into the space", self.space), self.verbatim))
         more = Button("More options", lambda: options.setVisible(options.isHidden()), "link")
         file = Button("Choose a file…", lambda: choose_path(self, "Import a file", self._take))
