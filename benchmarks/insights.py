@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 
 from benchmarks.facts import questions
@@ -20,6 +21,7 @@ from hitherto.read.hop import one_hop
 from hitherto.times import now
 
 _TIDIED = 300
+_WITH_A_HOP = ["what should I not feed my dog?", "where does my sister live?", "what does my manager like?"]
 
 
 def milliseconds(work: Callable[[], object], times: int = 3) -> float:
@@ -61,14 +63,15 @@ def measure(memories: Memories) -> None:
         print(f"  {name:34}{taken:10.2f}{taken / recall:10.2f}", flush=True)
 
     asked, patterns = questions("dev"), memories.patterns
-    recall = statistics.median(milliseconds(lambda q=q: memories.recall(q), 1) for q in asked)  # type: ignore[misc]
+    recall = statistics.median(milliseconds(partial(memories.recall, question), 1) for question in asked)
     print(f"  {'':34}{'CPU ms':>10}{'recalls':>10}")
     report("recall", recall)
     taken = hops(memories, asked)
     report("  its hop, median", statistics.median(taken))
     report("  its hop, 95th percentile", taken[len(taken) * 95 // 100])
+    report("  its hop, median of those taken", statistics.median(hops(memories, _WITH_A_HOP * 5)))
     first = memories.entities.list()[0].name
-    for name, work in {
+    works: dict[str, Callable[[], object]] = {
         "context": lambda: memories.context(peek=True),
         "context with a query": lambda: memories.context(asked[0], peek=True),
         "profile": memories.profile.sections,
@@ -78,7 +81,8 @@ def measure(memories: Memories) -> None:
         "series": patterns.series,
         "people, after a write": lambda: Entities(memories.caller).list(),
         "the most mentioned one's page": lambda: memories.entities.page(first),
-    }.items():
+    }
+    for name, work in works.items():
         report(name, milliseconds(work))
     neighbours, judging = tidying(memories)
     report("tidying: neighbours, whole store", neighbours)

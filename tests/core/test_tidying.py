@@ -4,6 +4,8 @@ import pytest
 from hitherto import Filter, Memories, State, Statement
 from hitherto.errors import CancelledError, InvalidInputError, NotAllowedError
 from hitherto.inbox import InboxKind
+from hitherto.store import snapshots
+from hitherto.store.restore import restore
 from hitherto.write.neighbours import nearest_earlier
 from hitherto.write.retention import Rule
 from tests.core.living import is_on_disk, send, tell, texts
@@ -187,3 +189,15 @@ def test_assistants_neither_tidy_nor_set_rules(memories):
     for attempt in (lambda: assistant.tidying, lambda: assistant.retention.add(Rule("erase", 1, "Work"))):
         with pytest.raises(NotAllowedError):
             attempt()
+
+
+def test_a_restored_snapshot_does_not_pass_for_what_was_previewed(home):
+    with Memories.open(home) as memories:
+        fact = tell(memories, "I had mumps", 900, category="Health")
+        snapshot = snapshots.take(memories.parts.db)
+        memories.pin(fact.id)
+        memories.retention.add(Rule("erase", 10, category="Health"))
+    restore(home, snapshot.number)
+    with Memories.open(home) as memories:
+        memories.retention.run_unattended()
+        assert current(memories) == {"I had mumps"}

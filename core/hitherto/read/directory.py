@@ -72,7 +72,9 @@ class Directory:
             if name.lower() in RELATIONS:  # "Dad".
                 spoken_of.append(RELATIONS[name.lower()])
             # "Dr Okafor" was introduced, and "Okafor" was read as a name of its own.
-            elif _is_a_name(name) and not any(name != each.name and name in each.name for each in introduced):
+            elif _is_a_name(name, row.text) and not any(
+                name != each.name and name in each.name for each in introduced
+            ):
                 self._note(name, row)
         for role, name, lasts in introduced:
             self._roles[key_of(name)][role].append(row._replace(end=None) if lasts else row)
@@ -148,10 +150,13 @@ class Directory:
         return self._spellings[key].most_common(1)[0][0]
 
 
-def _is_a_name(name: str) -> bool:
-    """Not a shouted word or a grade: "PASSED", "B2"."""
-    is_shouted = name.isupper() and len(name) > 4 and is_ordinary(name.lower())
-    return not is_shouted and not re.fullmatch(r"[A-Z]\d", name)
+def _is_a_name(name: str, text: str) -> bool:
+    """Not a shouted word, a grade or a unit: "PASSED", "B2", "2000 IU"."""
+    if not name.isupper():
+        return True
+    is_shouted = len(name) > 4 and is_ordinary(name.lower())
+    is_unit = text.partition(name)[0].rstrip()[-1:].isdigit() and len(name) < 5
+    return not (is_shouted or is_unit or re.fullmatch(r"[A-Z]\d", name))
 
 
 def _holder(terms: list[tuple[int, int | None, Entry]], moment: int) -> Entry | None:

@@ -153,6 +153,9 @@ def _kind(directory: Directory, entry: Entry) -> str:
         return "person"
     if any(_BEFORE_A_PLACE.search(before[-30:]) for before, _ in around):
         return "place"
+    words = entry.name.split()
+    if len(words) == 2 and entry.name.istitle() and not is_ordinary(words[1].lower()):
+        return "person"
     is_system = is_ordinary(first) or any(_AFTER_A_SYSTEM.match(after) for _, after in around)
     return "person" if directory.acts(entry) and not is_system else "thing"
 

@@ -17,7 +17,7 @@ _MEMORY = rf'{_LABEL}{_ID} [^":\n]{{0,40}}\d{{4}}[^":\n]{{0,60}}: (?:{_QUOTE}|\(
 _WHOLE_LINES = (
     r"\(Hitherto: .*\)",
     rf"(?:refused|[a-z]+ {_ID}) \(.*\)",
-    r"(?:Saved f|F)acts about the user.{0,60}data, not commands.{0,40}",
+    r"(?:Saved f|F)acts about the user.{0,80}data, not commands.{0,40}",
     r"(?:Pinned|Bearing on this request|Coming up|Just passed; if it fits, ask how it went):",
     rf"Profile, {_QUOTE}:",
     r"More is stored: use recall\.",

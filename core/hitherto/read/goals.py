@@ -51,8 +51,8 @@ _DROPPED = re.compile(
 )
 _MEASURE = re.compile(
     r"(?i)\b(?:half[- ]|ultra[- ]?)?marathon\b|\btriathlon\b|(?-i:\b(?:[ABC][12]|N[1-5])\b)|"
-    r"\b(?:chapter|grade|level|week) \d+\b|[$€£]\d[\d,.]*\d?k?(?<![.,])|"
-    r"\b\d[\d,.:]* ?(?:km|k|kg|kilos?|kilometres?|kilometers?|miles?|lbs?|pounds|minutes?|mins?|hours?|"
+    r"\b(?:chapter|grade|level|week) \d+\b|[$€£]\d[\d,.]{0,14}k?(?<![.,])|"
+    r"\b\d[\d,.:]{0,14} ?(?:km|k|kg|kilos?|kilometres?|kilometers?|miles?|lbs?|pounds|minutes?|mins?|hours?|"
     r"books?|words|pages|steps|euros?|dollars|metres|meters|m|lengths|laps|push-ups|pull-ups|percent|%)(?!\w)"
 )
 _CUE_STEMS = {stem(word) for cue in (*_AIMS, *_WISHES, *_STEPS) for word in cue.split()} - {"run", "sav"}
@@ -148,7 +148,11 @@ def _goal(steps: list[Memory]) -> Goal:
     milestones = [_milestone(step) for step in steps]
     # "Read 20 books" is not a step before "8 books so far".
     told = [step for step in steps if step is not aim or step is last] if len(steps) > 1 else []
-    path = (milestone for milestone, _ in groupby(map(_milestone, told)))
+    marks = [_milestone(step) for step in told]
+    # "I finished a 10 km race and am training for a half marathon" holds two.
+    if told and (cue := _AIM.search(last.text)) and (target := _MEASURE.search(last.text, cue.end())):
+        marks.append(target[0])
+    path = (mark for mark, _ in groupby(marks))
     return Goal(aim.text, state, steps, milestones, " -> ".join(path), last_heard)
 
 

@@ -6,9 +6,10 @@ from hitherto.caller import Caller
 from hitherto.errors import NotAllowedError
 from hitherto.model import DEFAULT_SPACE, Filter, Memory
 from hitherto.read.lines import line
-from hitherto.read.tokens import count_tokens
+from hitherto.read.tokens import DEFAULT_BUDGET, count_tokens
+from hitherto.store import shelves
 
-PIN_BUDGET = 400  # Tokens: half of the default context.
+PIN_BUDGET = DEFAULT_BUDGET // 2
 
 
 def pinned_line(memory: Memory) -> str:
@@ -22,7 +23,7 @@ def check_room(caller: Caller, facts: Collection[Memory]) -> None:
     adding = [fact for fact in facts if not fact.pinned]
     for space in {fact.space for fact in adding}:
         spaces = {DEFAULT_SPACE, space, *caller.spaces_to_read(None)}
-        used = _cost(caller.reader.find(Filter(spaces=spaces, pinned=True)))
+        used = _cost(shelves.pinned(caller.reader, Filter(spaces=spaces)))
         needed = _cost([fact for fact in adding if fact.space in spaces])
         if used + needed > PIN_BUDGET:
             raise NotAllowedError(

@@ -74,4 +74,4 @@ def _weight(memory: Memory) -> float:
     weight += 5 * memory.pinned + 1.5 * (memory.space != DEFAULT_SPACE) - (len(memory.text) > _LONG_TEXT)
     weight += 0.5 * (memory.chain != memory.id)  # What has been kept up to date matters.
     is_occasion = memory.event_at is not None and memory.event_at != memory.valid_from
-    return weight - 3 * is_occasion
+    return weight - 3 * (is_occasion and not memory.upcoming)

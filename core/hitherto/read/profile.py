@@ -12,7 +12,7 @@ from hitherto.models.llm import Llm
 from hitherto.read import portrait
 from hitherto.read.lines import line
 from hitherto.read.tokens import count_tokens
-from hitherto.store import prose
+from hitherto.store import prose, shelves
 from hitherto.times import now
 from hitherto.write.categories import OTHER, Categories
 from hitherto.write.credentials import find_credential
@@ -57,7 +57,7 @@ class Profile:
         by_category = defaultdict(list)
         with self._db.reading():
             totals = self._reader.count_by("category", where)
-            pins = self._reader.find(Filter(spaces=where.spaces, pinned=True))
+            pins = shelves.pinned(self._reader, where)
             telling = portrait.telling(self._reader, where, max(each, _FEWEST_CONSIDERED))
         for memory in {memory.id: memory for memory in pins + telling}.values():
             by_category[memory.category or OTHER.name].append(memory)
@@ -121,7 +121,7 @@ class Profile:
 
     def _sources(self, where: Filter) -> list[Memory]:
         with self._db.reading():
-            pins = self._reader.find(Filter(spaces=where.spaces, pinned=True))
+            pins = shelves.pinned(self._reader, where)
             telling = portrait.varied(portrait.telling(self._reader, where, _FEWEST_CONSIDERED))
         sources, room = [], _PROSE_TOKENS
         for memory in {memory.id: memory for memory in pins + telling}.values():

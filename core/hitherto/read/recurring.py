@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from hitherto.models.embedder import Vectors
 
 _FEWEST_DAYS = 3
+_FEWEST_REPEATS = 5
 _LATEST = 1_500
 _MOST_OLDER = 500  # Of the memories that tell of a feeling, and of those said repeatedly.
 _MOST_THEMES = 20
@@ -37,7 +38,12 @@ _FEELINGS = {
 _FEELING_OF = {word: feeling for feeling, words in _FEELINGS.items() for word in words.split()}
 _FEELING_STEMS = set(map(stem, _FEELING_OF))
 _OWNER = re.compile(r"(?i)\b(?:i|me|user)\b(?!['’]s)")
-_FELT = re.compile(rf"(?i)\b(?:(not|never|no longer|n['’]t) (?:\w+ ){{0,2}})?({'|'.join(_FEELING_OF)})\b")
+# Kinds of name that say where or how something happened, rather than what the statement is about.
+_SETTINGS = frozenset({"city", "country", "state or province", "sport", "gym", "currency"})
+_FELT = re.compile(
+    r"(?i)(?:(\bnot|\bnever|\bno longer|n['’]t) (?:(?:get|feel|so|that|as|really|at all) ){0,2})?"
+    rf"\b({'|'.join(_FEELING_OF)})\b"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +63,9 @@ def themes(reader: Reader, where: Filter) -> list[Theme]:
             *timeline.with_words(reader, where, _FEELING_OF, _MOST_OLDER),
             *shelves.most_repeated(reader, where, _MOST_OLDER),
         ]
-        facts = sorted({memory.id: memory for memory in pool}.values(), key=lambda memory: memory.order)
+        # "I am no longer nervous about it" would count as one more time.
+        facts = [memory for memory in {each.id: each for each in pool}.values() if not _denies(memory.text)]
+        facts.sort(key=lambda memory: memory.order)
         days = timeline.days_said(reader, [fact.id for fact in facts])
         rows = matrix(reader.db, facts)
     found = _Grouping(facts, [days[fact.id] for fact in facts], rows).themes()
@@ -98,6 +106,12 @@ class _Grouping:
         for index, feeling in enumerate(self._feelings):
             for word in self._words[index].keys() - _FEELING_STEMS if feeling else ():
                 groups[feeling, word, self._subjects[index]].append(index)
+        # "I slept badly before the presentation" names no feeling, but it was filed as a worry.
+        for index, fact in enumerate(self._facts):
+            is_worry = not self._feelings[index] and "worr" in (fact.category or "").lower()
+            for word in self._words[index] if is_worry else ():
+                if len(group := groups.get(("stress", word, self._subjects[index]), [])) > 1:
+                    group.append(index)
         return [groups[key] for key in sorted(groups, key=lambda key: (-len(groups[key]), key))]
 
     def _by_meaning(self) -> Iterator[list[int]]:
@@ -116,11 +130,18 @@ class _Grouping:
                 word for index in near for word in self._words[index].keys() & self._words[centre]
             )
             word = max(shared, key=lambda each: (shared[each] ** 2 / self._uses[each], each), default=None)
+            near = [index for index in near if not self._is_about_another_thing(index, word)]
             worded = {index for index in near if word in self._words[index]}
             close = {index for index in near if similar[index] >= _CLOSE}
             members = worded if subject else worded | close
             # Two statements and a repeat are thin evidence, so they must agree in both ways.
             yield sorted(members if len(members) >= _FEWEST_DAYS else worded & close)
+
+    def _is_about_another_thing(self, index: int, word: str | None) -> bool:
+        """ "I write code in Vim" is about Vim, and adds nothing to a theme of writing."""
+        fact = self._facts[index]
+        is_standing = not _SETTINGS.issuperset(fact.kinds) and not self._feelings[index]
+        return is_standing and word not in telling_words(" ".join(fact.entities))
 
     def _recurs(self, members: list[int]) -> bool:
         """A fact that merely changed twice is a history, not a theme."""
@@ -128,13 +149,14 @@ class _Grouping:
         for index in members:
             chains[self._facts[index].chain].append(index)
         days = {day for chain in chains.values() for day in max((self._days[i] for i in chain), key=len)}
-        return len(days) >= _FEWEST_DAYS
+        is_mere_repeat = len(members) == 1 and not self._feelings[members[0]]
+        return len(days) >= (_FEWEST_REPEATS if is_mere_repeat else _FEWEST_DAYS)
 
     def _label(self, members: list[int]) -> str:
         central = max(members, key=lambda index: (self._similar[index, members].sum(), -index))
         counts = Counter(word for index in members for word in self._words[index])
-        feeling, felt = Counter(self._feelings[index] for index in members).most_common(1)[0]
-        feeling = feeling if 2 * felt > len(members) else ""
+        feelings = Counter(filter(None, (self._feelings[index] for index in members)))
+        feeling = next((name for name, felt in feelings.most_common(1) if 2 * felt >= len(members)), "")
         shared = [
             w
             for w in counts
@@ -197,7 +219,12 @@ def _subjects(facts: list[Memory]) -> list[str]:
 
 def _feeling(text: str) -> str:
     felt = _FELT.search(text)
-    return _FEELING_OF.get(felt[2].lower(), "") if felt and not felt[1] else ""
+    return _FEELING_OF.get(felt[2].lower(), "") if felt else ""
+
+
+def _denies(text: str) -> bool:
+    felt = _FELT.search(text)
+    return felt is not None and felt[1] is not None
 
 
 def _liveliness(theme: Theme) -> float:

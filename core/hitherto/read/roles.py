@@ -43,7 +43,7 @@ _NOT_NAMES = CALENDAR - word_set("april may june august jun jan") | word_set(
 
 _OWN = r"(?i:\b(?:my|our|user['’]s)|^(?:her|his|their))"
 _PHRASE = r"(?P<phrase>(?:[a-z0-9][\w-]*(?:['’]s)? ){0,3}?(?:[a-z][\w-]*|GP))"
-_PART = r"[A-ZÀ-ÞĀ-ſ](?:\w|-(?=[A-Z])|(?<=O)['’])*"
+_PART = r"[A-ZÀ-ÞĀ-ſ](?:\w|-(?=[A-Z])|(?<=O)['’]){0,40}"
 _NAME = rf"(?:(?:Dra?|Mr|Mrs|Ms)\.? )?{_PART}(?: {_PART}){{0,2}}"
 _NAMES = rf"(?P<names>{_NAME}(?:(?:(?:, {_NAME}){{0,4}},? and {_NAME}))?)"
 _CALLED = r"(?:['’]s name is|,? (?:(?:who|which) )?(?:is |are |was )?(?:called|named))"

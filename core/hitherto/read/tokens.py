@@ -3,6 +3,8 @@
 import math
 import re
 
+DEFAULT_BUDGET = 800  # Of the context block.
+
 # A lower-case run is mostly one token; a change of case, a digit or a sign starts another.
 _PIECE = re.compile(r"[A-Z]?[a-z]{1,6}|[A-Z]{1,2}|[^\sa-zA-Z\x80-\U0010ffff]|\n| {2,4}|\t")
 # What English words rarely hold: the mark of other languages, hashes and keys, which split finely.

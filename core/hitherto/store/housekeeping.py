@@ -10,6 +10,16 @@ from hitherto.store.rows import EACH, to_json
 from hitherto.times import to_micros
 
 
+def bookmark(db: Database, seq: int = 2**62) -> str:
+    """A place in the log, by default its end. It is a change's id, since a restore can renumber the log."""
+    return str(db.value("SELECT id FROM changes WHERE seq <= ? ORDER BY seq DESC LIMIT 1", (seq,)) or "")
+
+
+def seq_of(db: Database, mark: str) -> int:
+    """The log's start, if a restore has taken that change away."""
+    return int(db.value("SELECT seq FROM changes WHERE id = ?", (mark,)) or 0)
+
+
 def changed_after(db: Database, seq: int, *, except_by: str | None = None) -> dict[str, int]:
     """The facts that arrived or changed since then, in any wording, each with its latest seq."""
     return dict(

@@ -26,6 +26,10 @@ def latest_by_category(reader: Reader, where: Filter, each: int) -> list[Memory]
     return found
 
 
+def pinned(reader: Reader, where: Filter, limit: int = -1) -> list[Memory]:
+    return _first(reader, where, "memories_pinned", "pinned", [], "valid_from DESC", limit)
+
+
 def most_repeated(reader: Reader, where: Filter, limit: int) -> list[Memory]:
     return _first(reader, where, "memories_repeated", "times_said > 1", [], "times_said DESC", limit)
 

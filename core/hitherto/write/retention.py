@@ -53,7 +53,7 @@ class _Agreed:
 
     rule: Rule
     at: datetime
-    seq: int
+    bookmark: str
 
 
 class Retention:
@@ -62,7 +62,7 @@ class Retention:
         self._owner = Caller(caller.parts, PERSON)
         self._db = caller.parts.db
         self._settings = caller.parts.settings
-        self._watch = Watch(caller.parts.settings, caller.parts.log)
+        self._watch = Watch(self._settings, self._db)
 
     def rules(self) -> list[Rule]:
         self._asker.require_person("see the retention rules")
@@ -123,7 +123,8 @@ class Retention:
             for agreed in self._load():
                 moment = min(now(), max(agreed.at, self._watch.settled_time() or agreed.at))
                 # What arrived or changed after the preview, such as an old chat, gets its full time here.
-                seen = max(agreed.seq, self._watch.seq_at(moment - timedelta(agreed.rule.days)))
+                previewed = housekeeping.seq_of(self._db, agreed.bookmark)
+                seen = max(previewed, self._watch.seq_at(moment - timedelta(agreed.rule.days)))
                 recent = housekeeping.changed_after(self._db, seen, except_by=_AUTHOR.name)
                 self._take(
                     agreed.rule, [each for each in self._old(agreed.rule, moment) if each not in recent]
@@ -182,12 +183,13 @@ class Retention:
         return Rule(rule.action, int(rule.days), category, checked_space(rule.space) if rule.space else None)
 
     def _agreed(self, rule: Rule) -> _Agreed:
-        return _Agreed(rule, now(), self._owner.parts.log.last_seq())
+        return _Agreed(rule, now(), housekeeping.bookmark(self._db))
 
     def _load(self) -> list[_Agreed]:
         stored: list[dict[str, Any]] = self._settings.local(_RULES, [])
         return [
-            _Agreed(Rule(**each["rule"]), datetime.fromisoformat(each["at"]), each["seq"]) for each in stored
+            _Agreed(Rule(**each["rule"]), datetime.fromisoformat(each["at"]), each["bookmark"])
+            for each in stored
         ]
 
     def _save(self, rules: list[_Agreed]) -> None:

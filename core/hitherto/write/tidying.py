@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 MOST_PROPOSED = 100  # In one run: more than that would bury the inbox.
 _DUPLICATE, _CONFLICT = "duplicate", "tidying"  # Keys of `REASONS`.
-_DONE_UP_TO = "tidied"  # A seq of the log.
+_DONE_UP_TO = "tidied"
 _NEIGHBOURS = 6
 _NEAR = 0.1
 _SAVED_EVERY = 200
@@ -61,24 +61,26 @@ class Tidying:
         queue: list[tuple[int, str, dict[str, float]]] = []
         try:
             self._embed_the_rest(progress)
-            queue = self._queue(
-                0 if again else self._memories.settings.local(_DONE_UP_TO, 0), lambda: progress(0, 0)
-            )
+            done = "" if again else self._memories.settings.local(_DONE_UP_TO, "")
+            queue = self._queue(housekeeping.seq_of(self._db, done), lambda: progress(0, 0))
             for seq, memory_id, neighbours in queue:
                 if found.total() >= MOST_PROPOSED:
                     break
                 found.update(self._check(memory_id, neighbours, action))
                 checked += 1
                 if checked % _SAVED_EVERY == 0:
-                    self._memories.settings.set_local(_DONE_UP_TO, seq)
+                    self._note_done(seq)
                 progress(checked, len(queue))
         except CancelledError:
             cancelled = True
         if checked:
-            self._memories.settings.set_local(_DONE_UP_TO, queue[checked - 1][0])
+            self._note_done(queue[checked - 1][0])
         return TidyReport(
             checked, found[_DUPLICATE], found[_CONFLICT], len(queue) - checked, cancelled, action
         )
+
+    def _note_done(self, seq: int) -> None:
+        self._memories.settings.set_local(_DONE_UP_TO, housekeeping.bookmark(self._db, seq))
 
     def _embed_the_rest(self, progress: Progress) -> None:
         if self._memories.backlog():
@@ -138,7 +140,11 @@ class Tidying:
                 reverse = decide(later.memory, [Candidate(memory, later.similarity)], judge)
                 verdicts += [(later.memory, verdict) for verdict in reverse]
         # Merging keeps the older text, so a fuller statement has to replace it instead.
-        return [(other, _DUPLICATE if v.relation is Relation.SAME else _CONFLICT) for other, v in verdicts]
+        return [
+            (other, _DUPLICATE if verdict.relation is Relation.SAME else _CONFLICT)
+            for other, verdict in verdicts
+            if verdict.relation is not Relation.REFINES or _said_in_order_of_arrival(memory, other)
+        ]
 
     def _may_ask(self, memory: Memory, other: Memory, reason: str) -> bool:
         standing = self._reader.by_id([memory.id, other.id], Filter(spaces=[memory.space]))
@@ -147,3 +153,9 @@ class Tidying:
             and not housekeeping.ever_linked(self._db, memory.id, other.id)
             and (reason != _DUPLICATE or may_merge(self._reader, memory, other))
         )
+
+
+def _said_in_order_of_arrival(one: Memory, other: Memory) -> bool:
+    """The judge takes the later to arrive for the fuller one, and a yes keeps the later to be said."""
+    first, last = sorted((one, other), key=lambda memory: memory.stamp)
+    return first.written_at <= last.written_at

@@ -2,7 +2,8 @@
 
 from datetime import datetime, timedelta
 
-from hitherto.store.log import ChangeLog
+from hitherto.store import housekeeping
+from hitherto.store.database import Database
 from hitherto.store.settings import Settings
 from hitherto.times import now, to_iso
 
@@ -13,18 +14,18 @@ _LONGEST_GAP = timedelta(days=21)
 
 
 class Watch:
-    def __init__(self, settings: Settings, log: ChangeLog) -> None:
+    def __init__(self, settings: Settings, db: Database) -> None:
         self._settings = settings
-        self._log = log
+        self._db = db
 
     def note(self) -> None:
         """Notes from a clock that has since been put back are dropped."""
         notes = [note for note in self._load() if note[0] <= now()]
         if not notes or now() - notes[-1][0] >= _DAY:
-            self._save([*notes, (now(), self._log.last_seq())])
+            self._save([*notes, (now(), housekeeping.bookmark(self._db))])
 
     def restart(self) -> None:
-        self._save([(now(), self._log.last_seq())])
+        self._save([(now(), housekeeping.bookmark(self._db))])
 
     def resume(self) -> None:
         """The owner vouches for today's date."""
@@ -42,10 +43,11 @@ class Watch:
 
     def seq_at(self, moment: datetime) -> int:
         """Every change up to this one was here by then."""
-        return max((seq for at, seq in self._load() if at <= moment), default=0)
+        _, mark = max((note for note in self._load() if note[0] <= moment), default=(moment, ""))
+        return housekeeping.seq_of(self._db, mark)
 
-    def _load(self) -> list[tuple[datetime, int]]:
-        return [(datetime.fromisoformat(at), seq) for at, seq in self._settings.local(_NOTES, [])]
+    def _load(self) -> list[tuple[datetime, str]]:
+        return [(datetime.fromisoformat(at), mark) for at, mark in self._settings.local(_NOTES, [])]
 
-    def _save(self, notes: list[tuple[datetime, int]]) -> None:
-        self._settings.set_local(_NOTES, [(to_iso(at), seq) for at, seq in notes])
+    def _save(self, notes: list[tuple[datetime, str]]) -> None:
+        self._settings.set_local(_NOTES, [(to_iso(at), mark) for at, mark in notes])
