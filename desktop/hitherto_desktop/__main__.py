@@ -8,8 +8,6 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    from hitherto.errors import HithertoError
-
     try:
         # Neither should wait for the other's imports.
         if len(sys.argv) == 1:
@@ -17,12 +15,18 @@ def main() -> None:
 
             open_window()
         else:
-            from hitherto_desktop.cli import app
+            from hitherto_desktop.cli.exits import run
 
-            app(prog_name="hitherto")
-    except HithertoError as error:
+            raise SystemExit(run(sys.argv[1:]))
+    except KeyboardInterrupt:
+        raise SystemExit(130) from None
+    except Exception as error:
+        # Only now, so that --help loads nothing of the core.
+        from hitherto.errors import HithertoError
         from hitherto_desktop.cli.output import warn
 
+        if not isinstance(error, HithertoError):
+            raise
         warn(f"Error: {error}")
         raise SystemExit(1) from None
 

@@ -1,9 +1,8 @@
 """`assistants`: who may see what, what each has read, and tokens for HTTP."""
 
 from dataclasses import replace
-from typing import Annotated
 
-import typer
+import click
 
 from hitherto.errors import InvalidInputError
 from hitherto.mcp.assistants import Assistant, Assistants, describe
@@ -11,22 +10,22 @@ from hitherto.mcp.switch import HttpSwitch
 from hitherto.model import EVERYTHING, Grant
 from hitherto.read.phrases import short
 from hitherto.times import format_day
-from hitherto_desktop.cli.output import AsJson, print_json, print_table, say, warn
-from hitherto_desktop.cli.session import Yes, confirm, opened
+from hitherto_desktop.cli import options
+from hitherto_desktop.cli.output import print_json, print_table, say, warn
+from hitherto_desktop.cli.parsing import Group
+from hitherto_desktop.cli.prompts import confirm
+from hitherto_desktop.cli.session import opened
 
-app = typer.Typer(help="Show and set what each assistant may see and do on this device.")
+assistants = Group(
+    "assistants", alone="list", help="Show and set what each assistant may see and do on this device."
+)
 
-Name = Annotated[str, typer.Argument(help="The assistant, as `hitherto assistants` lists it.")]
-
-
-@app.callback(invoke_without_command=True)
-def _alone(context: typer.Context, as_json: AsJson = False) -> None:
-    if context.invoked_subcommand is None:
-        list_(as_json)
+_name = click.argument("name", help="The assistant, as `hitherto assistants` lists it.")
 
 
-@app.command("list")
-def list_(as_json: AsJson = False) -> None:
+@assistants.command("list")
+@options.as_json
+def list_(as_json: bool) -> None:
     """List the assistants and their grants."""
     with opened() as memories:
         known = Assistants(memories).all()
@@ -37,17 +36,32 @@ def list_(as_json: AsJson = False) -> None:
     print_table(["name", "last seen", "token", "may"], map(_row, known))
 
 
-@app.command()
+@assistants.command(
+    "grant",
+    examples=[
+        "assistants grant cursor --hide Health --ask-first",
+        "assistants grant cursor --all-categories --may-write",
+    ],
+)
+@_name
+@click.option("--space", metavar="NAME", multiple=True, help="Only this space. Repeat for more.")
+@click.option("--category", metavar="NAME", multiple=True, help="Only this category. Repeat for more.")
+@click.option("--hide", metavar="CATEGORY", multiple=True, help="Not this category.")
+@click.option("--all-spaces", is_flag=True, help="Lift the limit on spaces.")
+@click.option("--all-categories", is_flag=True, help="Lift that limit.")
+@click.option("--read-only/--may-write", default=None)
+@click.option("--ask-first/--no-ask-first", default=None, help="Its writes wait for your approval.")
+@options.as_json
 def grant(
-    name: Name,
-    space: Annotated[list[str] | None, typer.Option(help="Only this space. Repeat for more.")] = None,
-    category: Annotated[list[str] | None, typer.Option(help="Only this category. Repeat for more.")] = None,
-    hide: Annotated[list[str] | None, typer.Option(metavar="CATEGORY", help="Not this category.")] = None,
-    all_spaces: Annotated[bool, typer.Option("--all-spaces", help="Lift the limit on spaces.")] = False,
-    all_categories: Annotated[bool, typer.Option("--all-categories", help="Lift that limit.")] = False,
-    read_only: Annotated[bool | None, typer.Option("--read-only/--may-write")] = None,
-    ask_first: Annotated[bool | None, typer.Option(help="Its writes wait for your approval.")] = None,
-    as_json: AsJson = False,
+    name: str,
+    space: tuple[str, ...],
+    category: tuple[str, ...],
+    hide: tuple[str, ...],
+    all_spaces: bool,
+    all_categories: bool,
+    read_only: bool | None,
+    ask_first: bool | None,
+    as_json: bool,
 ) -> None:
     """Change what an assistant may see and do, from its next call on. What you leave out stays as it is."""
     from hitherto_desktop.clients import grant_name
@@ -78,12 +92,11 @@ def grant(
     print_json(assistant) if as_json else say(f"{assistant.name} may {describe(assistant.grant)}.")
 
 
-@app.command()
-def reads(
-    name: Annotated[str | None, typer.Argument(help="Only this assistant.")] = None,
-    limit: Annotated[int, typer.Option(min=1, max=100_000, help="How many calls to go back.")] = 20,
-    as_json: AsJson = False,
-) -> None:
+@assistants.command("reads")
+@click.argument("name", required=False, help="Only this assistant.")
+@options.limit(20, "How many calls to go back.", most=100000)
+@options.as_json
+def reads(name: str | None, limit: int, as_json: bool) -> None:
     """Show which memories assistants have read on this device, the latest first."""
     with opened() as memories:
         calls = memories.reads.recent(limit, name and Assistants(memories).get(name).name)
@@ -103,8 +116,10 @@ def reads(
     )
 
 
-@app.command()
-def token(name: Name, as_json: AsJson = False) -> None:
+@assistants.command("token")
+@_name
+@options.as_json
+def token(name: str, as_json: bool) -> None:
     """Make an assistant's token for `hitherto mcp --http`. Its earlier token stops working."""
     with opened() as memories:
         secret, url = Assistants(memories).issue_token(name), HttpSwitch(memories).url
@@ -116,8 +131,9 @@ def token(name: Name, as_json: AsJson = False) -> None:
     warn(f"{assistant.name} may {describe(assistant.grant)}.")
 
 
-@app.command()
-def revoke(name: Name) -> None:
+@assistants.command("revoke")
+@_name
+def revoke(name: str) -> None:
     """End an assistant's token at once."""
     with opened() as memories:
         had_token = Assistants(memories).get(name).has_token
@@ -125,8 +141,10 @@ def revoke(name: Name) -> None:
     say(f"The token of {name} no longer works." if had_token else f"{name} has no token.")
 
 
-@app.command()
-def forget(name: Name, yes: Yes = False) -> None:
+@assistants.command("forget")
+@_name
+@options.yes
+def forget(name: str, yes: bool) -> None:
     """Take an assistant off the list, with its token and grant. Its memories stay."""
     with opened() as memories:
         assistants = Assistants(memories)

@@ -1,32 +1,32 @@
 """`recall`, `history`, `list` and `activity`."""
 
-from typing import Annotated
+from datetime import datetime
 
-import typer
+import click
 
-from hitherto import Filter, Memory, State
-from hitherto.limits import checked_space
+from hitherto import Memory, State
 from hitherto.model import DEFAULT_SPACE, READABLE
 from hitherto.read.activity import Event
 from hitherto.read.phrases import counted, period, short
-from hitherto.times import format_day, through_day
-from hitherto_desktop.cli.output import AsJson, print_json, print_table, say
-from hitherto_desktop.cli.session import Space, date_option, opened
+from hitherto.times import format_day
+from hitherto_desktop.cli import options
+from hitherto_desktop.cli.output import print_json, print_table, say
+from hitherto_desktop.cli.parsing import command
+from hitherto_desktop.cli.session import opened
 
-AsOf = Annotated[str | None, typer.Option(metavar="DATE", help="What was true on that day.")]
 
-
-def recall(
-    query: Annotated[str, typer.Argument(help="A question, or a few words.")],
-    as_of: AsOf = None,
-    limit: Annotated[int, typer.Option(help="At most this many.")] = 8,
-    space: Space = None,
-    as_json: AsJson = False,
-) -> None:
+@command(
+    "recall", examples=['recall "what database do I use?"', 'recall "where do I live?" --as-of 2023-06-01']
+)
+@click.argument("query", help="A question, or a few words.")
+@options.as_of
+@options.limit(8)
+@options.space()
+@options.as_json
+def recall(query: str, as_of: datetime | None, limit: int, space: str | None, as_json: bool) -> None:
     """Find current facts by meaning and keyword, with what each replaced."""
-    day = date_option(as_of)
     with opened() as memories:
-        hits = memories.recall(query, limit, day and through_day(day), space=space)
+        hits = memories.recall(query, limit, as_of, space=space)
     if as_json:
         return print_json(hits)
     if not hits:
@@ -39,11 +39,11 @@ def recall(
     print_table(["id", "when", "memory"], rows)
 
 
-def history(
-    id_or_query: Annotated[str, typer.Argument(metavar="ID|QUERY", help="A memory, or words that find it.")],
-    space: Space = None,
-    as_json: AsJson = False,
-) -> None:
+@command("history", examples=["history database", "history 3f9a1c2e"])
+@click.argument("id_or_query", metavar="ID|QUERY", help="A memory, or words that find it.")
+@options.space()
+@options.as_json
+def history(id_or_query: str, space: str | None, as_json: bool) -> None:
     """Show how a fact changed over time, oldest first."""
     with opened() as memories:
         steps = memories.steps(memories.locate(id_or_query, space=space).id)
@@ -58,28 +58,29 @@ def history(
     print_table(["id", "state", "when", "memory"], rows)
 
 
+@command("list", examples=["list --limit 20", "list --state past --category Work", "list --all --json"])
+@options.only_states
+@click.option("--all", "everything", is_flag=True, help="Also past, pending and retracted ones.")
+@options.only_space
+@options.only_category
+@options.only_pinned
+@options.as_of
+@options.limit(None)
+@options.as_json
 def list_(
-    state: Annotated[
-        list[State] | None, typer.Option(case_sensitive=False, help="Instead of the current ones.")
-    ] = None,
-    everything: Annotated[bool, typer.Option("--all", help="Also past, pending and retracted ones.")] = False,
-    space: Space = None,
-    category: Annotated[str | None, typer.Option(help="Only this category.")] = None,
-    pinned: Annotated[bool, typer.Option("--pinned", help="Only pinned ones.")] = False,
-    as_of: AsOf = None,
-    limit: Annotated[int | None, typer.Option(min=1, help="At most this many.")] = None,
-    as_json: AsJson = False,
+    states: tuple[State, ...],
+    everything: bool,
+    space: str | None,
+    category: str | None,
+    pinned: bool,
+    as_of: datetime | None,
+    limit: int | None,
+    as_json: bool,
 ) -> None:
     """List the current memories of all spaces, newest first."""
-    day = date_option(as_of)
+    shown = READABLE if everything else states or (State.CURRENT,)
     with opened() as memories:
-        where = Filter(
-            states=READABLE if everything else state or [State.CURRENT],
-            spaces=[checked_space(space)] if space else None,
-            categories=[memories.categories.get(category).name] if category else None,
-            pinned=pinned or None,
-            as_of=day and through_day(day),
-        )
+        where = options.chosen(memories, space, category, pinned, states=shown, as_of=as_of)
         found = memories.find(where, limit)
     if as_json:
         return print_json(found)
@@ -89,9 +90,10 @@ def list_(
     print_table(["id", "when", "category", "memory"], rows)
 
 
-def activity(
-    limit: Annotated[int, typer.Option(min=1, help="At most this many.")] = 30, as_json: AsJson = False
-) -> None:
+@command("activity")
+@options.limit(30)
+@options.as_json
+def activity(limit: int, as_json: bool) -> None:
     """Show what was added, replaced, merged and changed, and by whom."""
     with opened() as memories:
         events = memories.activity(limit)

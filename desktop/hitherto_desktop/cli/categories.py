@@ -1,27 +1,23 @@
 """`categories`: what memories are filed under, and what is never stored."""
 
-from typing import Annotated
+import click
 
-import typer
-
-from hitherto_desktop.cli.output import AsJson, print_json, print_table, say
+from hitherto_desktop.cli import options
+from hitherto_desktop.cli.output import print_json, print_table, say
+from hitherto_desktop.cli.parsing import Group
 from hitherto_desktop.cli.session import opened
 
-app = typer.Typer()
+categories = Group(
+    "categories", alone="list", help="List and edit the categories, and choose which are never stored."
+)
 
-Name = Annotated[str, typer.Argument(help="The category's name.")]
+_name = click.argument("name", help="The category's name.")
 _DESCRIPTION = "What belongs in it, in plain words, such as 'Salary, savings and debts'."
 
 
-@app.callback(invoke_without_command=True)
-def categories(context: typer.Context, as_json: AsJson = False) -> None:
-    """List and edit the categories, and choose which are never stored."""
-    if context.invoked_subcommand is None:
-        list_(as_json)
-
-
-@app.command("list")
-def list_(as_json: AsJson = False) -> None:
+@categories.command("list")
+@options.as_json
+def list_(as_json: bool) -> None:
     """List the categories."""
     with opened() as memories:
         listed, counts = memories.categories.list(), memories.count_by("category")
@@ -36,30 +32,25 @@ def list_(as_json: AsJson = False) -> None:
     )
 
 
-@app.command()
-def add(
-    name: Name,
-    description: Annotated[str, typer.Argument(help=_DESCRIPTION)] = "",
-    never_store: Annotated[bool, typer.Option("--never-store", help="Refuse what belongs in it.")] = False,
-) -> None:
+@categories.command("add", examples=['categories add Money "Salary, savings and debts" --never-store'])
+@_name
+@click.argument("description", default="", help=_DESCRIPTION)
+@click.option("--never-store", is_flag=True, help="Refuse what belongs in it.")
+def add(name: str, description: str, never_store: bool) -> None:
     """Add a category."""
     with opened() as memories:
         category = memories.categories.add(name, description, never_store)
     say(f"Added {category.name}." + (" What belongs in it is refused from now on." if never_store else ""))
 
 
-@app.command()
-def edit(
-    name: Name,
-    description: Annotated[str | None, typer.Option(help=_DESCRIPTION)] = None,
-    never_store: Annotated[
-        bool | None,
-        typer.Option("--never-store/--store", help="Refuse what belongs in it, or store it again."),
-    ] = None,
-) -> None:
+@categories.command("edit")
+@_name
+@click.option("--description", metavar="NAME", help=_DESCRIPTION)
+@click.option("--never-store/--store", default=None, help="Refuse what belongs in it, or store it again.")
+def edit(name: str, description: str | None, never_store: bool | None) -> None:
     """Change a category's description, or whether it is stored."""
     if description is None and never_store is None:
-        raise typer.BadParameter("Give --description, --never-store or --store.")
+        raise click.UsageError("Give --description, --never-store or --store.")
     with opened() as memories:
         category = memories.categories.edit(name, description, never_store)
         held = memories.count_by("category").get(category.name, 0)
@@ -68,15 +59,18 @@ def edit(
         say(f"What it already holds ({held}) stays until you erase it.")
 
 
-@app.command()
-def rename(name: Name, new_name: str) -> None:
+@categories.command("rename")
+@_name
+@click.argument("new_name")
+def rename(name: str, new_name: str) -> None:
     """Rename a category. Its memories move with it."""
     with opened() as memories:
         say(f"Renamed to {memories.categories.rename(name, new_name).name}.")
 
 
-@app.command()
-def remove(name: Name) -> None:
+@categories.command("remove")
+@_name
+def remove(name: str) -> None:
     """Remove a category. Its memories stay."""
     with opened() as memories:
         category = memories.categories.get(name)

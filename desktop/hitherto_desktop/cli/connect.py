@@ -5,13 +5,16 @@ from __future__ import annotations
 import sys
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Any
 
-import typer
+import click
 
 from hitherto.errors import HithertoError, InvalidInputError
 from hitherto.home import home_folder
-from hitherto_desktop.cli.output import AsJson, print_json, print_table, say, warn
+from hitherto_desktop.cli import options
+from hitherto_desktop.cli.output import print_json, print_table, say, warn
+from hitherto_desktop.cli.parsing import command
+from hitherto_desktop.cli.prompts import ask
 
 if TYPE_CHECKING:
     from hitherto_desktop.clients import Connection
@@ -19,20 +22,34 @@ if TYPE_CHECKING:
 _ALL = "all"
 
 
+@command(
+    "connect",
+    examples=[
+        "connect",
+        "connect all",
+        "connect claude-code --hook --per-project",
+        "connect cursor --remove",
+    ],
+)
+@click.argument("client", required=False, help="Such as claude-code or cursor, or `all`.")
+@click.option("--remove", is_flag=True, help="Take the entry out again.")
+@click.option("--check", is_flag=True, help="Only try the entry that is there.")
+@click.option("--print", "show", is_flag=True, help="Only print its entry.")
+@click.option("--hook/--no-hook", default=None, help="Claude Code: supply the context when a session starts.")
+@click.option(
+    "--per-project/--no-per-project",
+    default=None,
+    help="Coding assistants: keep each project's facts in a space of its own.",
+)
+@options.as_json
 def connect(
-    client: Annotated[
-        str | None, typer.Argument(metavar="CLIENT", help="Such as claude-code or cursor, or `all`.")
-    ] = None,
-    remove: Annotated[bool, typer.Option("--remove", help="Take the entry out again.")] = False,
-    check: Annotated[bool, typer.Option("--check", help="Only try the entry that is there.")] = False,
-    show: Annotated[bool, typer.Option("--print", help="Only print its entry.")] = False,
-    hook: Annotated[
-        bool | None, typer.Option(help="Claude Code: supply the context when a session starts.")
-    ] = None,
-    per_project: Annotated[
-        bool | None, typer.Option(help="Coding assistants: keep each project's facts in a space of its own.")
-    ] = None,
-    as_json: AsJson = False,
+    client: str | None,
+    remove: bool,
+    check: bool,
+    show: bool,
+    hook: bool | None,
+    per_project: bool | None,
+    as_json: bool,
 ) -> None:
     """Connect an assistant. Without one, show those found and the entry to paste, and change nothing."""
     from hitherto_desktop.clients import Connection, Standing, client_named, known_clients
@@ -77,7 +94,7 @@ def connect(
     if as_json:
         print_json(results)
     if any("error" in result for result in results):
-        raise typer.Exit(1)
+        raise SystemExit(1)
 
 
 def _survey(connections: list[Connection], home: Path, as_json: bool) -> None:
@@ -107,7 +124,7 @@ def _offer_hook(connection: Connection, hook: bool | None) -> bool | None:
         or connection.look().hook
     ):
         return hook
-    return typer.confirm("Also give each new session your context, through a hook?", default=True, err=True)
+    return ask("Also give each new session your context, through a hook?", default=True)
 
 
 def _listed(changed: dict[Path, Path | None]) -> list[dict[str, Path | None]]:

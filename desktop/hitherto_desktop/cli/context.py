@@ -1,24 +1,30 @@
 """`context`: the block for a system prompt."""
 
-from typing import Annotated
+import click
 
-import typer
+from hitherto.read.tokens import DEFAULT_BUDGET, count_tokens
+from hitherto_desktop.cli import options
+from hitherto_desktop.cli.output import print_json, say
+from hitherto_desktop.cli.parsing import command
+from hitherto_desktop.cli.session import opened
 
-from hitherto.read.context import DEFAULT_BUDGET
-from hitherto.read.tokens import count_tokens
-from hitherto_desktop.cli.output import AsJson, print_json, say
-from hitherto_desktop.cli.session import Space, opened
 
-
+@command("context", examples=["context --budget 400", 'context "planning a trip" --client cursor --peek'])
+@click.argument("query", required=False, help="Also include what bears on this.")
+@click.option(
+    "--budget",
+    metavar="NUMBER",
+    type=int,
+    default=DEFAULT_BUDGET,
+    show_default=True,
+    help="At most this many tokens.",
+)
+@options.space()
+@click.option("--client", metavar="NAME", help="Only what this assistant may see.")
+@click.option("--peek", is_flag=True, help="Leave its check-ins to be offered again.")
+@options.as_json
 def context(
-    query: Annotated[str | None, typer.Argument(help="Also include what bears on this.")] = None,
-    budget: Annotated[int, typer.Option(help="At most this many tokens.")] = DEFAULT_BUDGET,
-    space: Space = None,
-    client: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Only what this assistant may see.")
-    ] = None,
-    peek: Annotated[bool, typer.Option("--peek", help="Leave its check-ins to be offered again.")] = False,
-    as_json: AsJson = False,
+    query: str | None, budget: int, space: str | None, client: str | None, peek: bool, as_json: bool
 ) -> None:
     """Print what an assistant should know about you, for a system prompt."""
     with opened() as memories:

@@ -1,17 +1,21 @@
 """Commands that change stored memories."""
 
 from collections.abc import Callable
+from datetime import datetime
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from hitherto import Memories, Relation
 from hitherto.errors import InvalidInputError
 from hitherto.read.phrases import counted, short
+from hitherto_desktop.cli import options
 from hitherto_desktop.cli.browse import describe
-from hitherto_desktop.cli.output import AsJson, print_json, print_table, progress_bar, say, warn
-from hitherto_desktop.cli.session import Ids, Space, Yes, confirm, date_option, opened
+from hitherto_desktop.cli.output import print_json, print_table, progress_bar, say, warn
+from hitherto_desktop.cli.parsing import command
+from hitherto_desktop.cli.prompts import confirm
+from hitherto_desktop.cli.session import opened
 
 if TYPE_CHECKING:
     from hitherto.write.curation import Fields
@@ -25,7 +29,9 @@ class Answer(StrEnum):
     SAME = "same"
 
 
-def inbox(as_json: AsJson = False) -> None:
+@command("inbox")
+@options.as_json
+def inbox(as_json: bool) -> None:
     """List what waits for your answer."""
     with opened() as memories:
         items = memories.inbox.items()
@@ -45,52 +51,81 @@ def inbox(as_json: AsJson = False) -> None:
     )
 
 
-def approve(ids: Ids, as_json: AsJson = False) -> None:
+@command("approve")
+@options.ids
+@options.as_json
+def approve(ids: tuple[str, ...], as_json: bool) -> None:
     """Say yes to inbox items: keep the memory, or let the newer replace the older."""
     with progress_bar("Approving") as progress:
         _act("Approved.", lambda memories: memories.approve(ids, progress), as_json)
 
 
-def reject(ids: Ids, as_json: AsJson = False) -> None:
+@command("reject")
+@options.ids
+@options.as_json
+def reject(ids: tuple[str, ...], as_json: bool) -> None:
     """Say no to inbox items: drop the memory, or keep both facts."""
     _act("Rejected.", lambda memories: memories.reject(ids), as_json)
 
 
-def retract(ids: Ids, as_json: AsJson = False) -> None:
+@command("retract")
+@options.ids
+@options.as_json
+def retract(ids: tuple[str, ...], as_json: bool) -> None:
     """Mark memories as never true. What they replaced is current again."""
     _act("Retracted.", lambda memories: memories.retract(ids), as_json)
 
 
-def restore(ids: Ids, as_json: AsJson = False) -> None:
+@command("restore")
+@options.ids
+@options.as_json
+def restore(ids: tuple[str, ...], as_json: bool) -> None:
     """Bring retracted memories back."""
     _act("Restored.", lambda memories: memories.restore(ids), as_json)
 
 
-def pin(
-    ids: Ids, off: Annotated[bool, typer.Option("--off", help="Unpin.")] = False, as_json: AsJson = False
-) -> None:
+@command("pin")
+@options.ids
+@click.option("--off", is_flag=True, help="Unpin.")
+@options.as_json
+def pin(ids: tuple[str, ...], off: bool, as_json: bool) -> None:
     """Have assistants always load these memories."""
     _act("Unpinned." if off else "Pinned.", lambda memories: memories.pin(ids, not off), as_json)
 
 
+@command(
+    "edit",
+    examples=[
+        'edit 3f9a1c2e "I migrated to DuckDB"',
+        'edit 3f9a1c2e --valid-from "3 May 2025" --expires never',
+    ],
+)
+@click.argument("memory_id", metavar="ID")
+@click.argument("text", required=False, help="The corrected text.")
+@options.date("--valid-from", "When it became true.")
+@click.option("--expires", metavar="DATE|never", help="When it stops being true.")
+@click.option("--topic", metavar="NAME", help="What it is about.")
+@click.option("--category", metavar="NAME", help="One of `hitherto categories`.")
+@options.space("Move it to this space.")
+@options.as_json
 def edit(
-    memory_id: Annotated[str, typer.Argument(metavar="ID")],
-    text: Annotated[str | None, typer.Argument(help="The corrected text.")] = None,
-    valid_from: Annotated[str | None, typer.Option(metavar="DATE", help="When it became true.")] = None,
-    expires: Annotated[
-        str | None, typer.Option(metavar="DATE|never", help="When it stops being true.")
-    ] = None,
-    topic: Annotated[str | None, typer.Option(help="What it is about.")] = None,
-    category: Annotated[str | None, typer.Option(help="One of `hitherto categories`.")] = None,
-    space: Space = None,
-    as_json: AsJson = False,
+    memory_id: str,
+    text: str | None,
+    valid_from: datetime | None,
+    expires: str | None,
+    topic: str | None,
+    category: str | None,
+    space: str | None,
+    as_json: bool,
 ) -> None:
     """Correct a memory. For something that has changed, use `remember`."""
     fields: Fields = {}
-    if start := date_option(valid_from):
-        fields["valid_from"] = start
+    if valid_from is not None:
+        fields["valid_from"] = valid_from
     if expires is not None:
-        fields["expires_at"] = None if expires.lower() == "never" else date_option(expires, forwards=True)
+        fields["expires_at"] = (
+            None if expires.lower() == "never" else options.read_date(expires, forwards=True)
+        )
     if topic is not None:
         fields["topic"] = topic
     if category is not None:
@@ -104,21 +139,21 @@ def edit(
     _act("Edited.", lambda memories: memories.edit(memory_id, text, **fields), as_json)
 
 
-def link(
-    old: Annotated[str, typer.Argument(metavar="OLD_ID")],
-    new: Annotated[str, typer.Argument(metavar="NEW_ID")],
-    answer: Annotated[Answer, typer.Argument(case_sensitive=False)] = Answer.REPLACES,
-    as_json: AsJson = False,
-) -> None:
+@command("link", examples=["link 3f9a1c2e 77b0d4aa", "link 3f9a1c2e 77b0d4aa both"])
+@click.argument("old", metavar="OLD_ID")
+@click.argument("new", metavar="NEW_ID")
+@click.argument("answer", type=click.Choice(Answer, case_sensitive=False), default=Answer.REPLACES)
+@options.as_json
+def link(old: str, new: str, answer: Answer, as_json: bool) -> None:
     """Say that the new memory replaces the old, that both are true, or that they say the same."""
     relation = Relation.NONE if answer is Answer.BOTH else Relation(answer.value)
     _act("Done.", lambda memories: memories.link(old, new, relation), as_json)
 
 
-def undo(
-    action: Annotated[str | None, typer.Argument(help="From `hitherto activity`.")] = None,
-    as_json: AsJson = False,
-) -> None:
+@command("undo")
+@click.argument("action", required=False, help="From `hitherto activity`.")
+@options.as_json
+def undo(action: str | None, as_json: bool) -> None:
     """Take back your last action on this device, or the one named."""
     with opened() as memories:
         event = memories.undo(action)
@@ -127,13 +162,13 @@ def undo(
     say(f"Undone ({describe(event)})" if event else "Undone.")
 
 
-def erase(
-    ids: Annotated[list[str] | None, typer.Argument(metavar="[ID]...")] = None,
-    everything: Annotated[bool, typer.Option("--all", help="All memories, or all of one --space.")] = False,
-    space: Space = None,
-    yes: Yes = False,
-    as_json: AsJson = False,
-) -> None:
+@command("erase", examples=["erase 3f9a1c2e", "erase --all --space shop"])
+@click.argument("ids", metavar="[ID]...", nargs=-1)
+@click.option("--all", "everything", is_flag=True, help="All memories, or all of one --space.")
+@options.space("With --all: only this space.")
+@options.yes
+@options.as_json
+def erase(ids: tuple[str, ...], everything: bool, space: str | None, yes: bool, as_json: bool) -> None:
     """Remove memories for good, on every device. This cannot be undone."""
     from hitherto_sync import ERASE_LIMIT, Sync
 

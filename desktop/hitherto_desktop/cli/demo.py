@@ -4,23 +4,23 @@ import secrets
 from datetime import timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated
 
-import typer
+import click
 
 from hitherto import Memories
 from hitherto.read.phrases import period
 from hitherto.times import now
 from hitherto_desktop.cli.output import say
+from hitherto_desktop.cli.parsing import command
 from hitherto_desktop.cli.session import opened
 from hitherto_desktop.launch import has_display, open_window
 
 _DATABASE = "what database do I use?"
 
 
-def demo(
-    window: Annotated[bool, typer.Option(help="End in the window, on sample memories.")] = True,
-) -> None:
+@command("demo")
+@click.option("--window/--no-window", default=True, help="End in the window, on sample memories.")
+def demo(window: bool) -> None:
     """Watch Hitherto work in a throw-away store. Your own memories are not touched."""
     with TemporaryDirectory(prefix="hitherto-demo-", ignore_cleanup_errors=True) as scratch:
         laptop, second, folder, sample = (Path(scratch, name) for name in ("a", "b", "folder", "sample"))

@@ -4,25 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from hitherto import Memories
 from hitherto.home import home_folder
-from hitherto_desktop.cli.output import AsJson, print_json, print_table, say, warn
+from hitherto_desktop.cli import options
+from hitherto_desktop.cli.output import print_json, print_table, say, warn
+from hitherto_desktop.cli.parsing import command
 from hitherto_desktop.cli.snapshots import index_again
 
 if TYPE_CHECKING:
     from hitherto.doctor import Finding
 
 
-def doctor(
-    rebuild: Annotated[
-        bool, typer.Option("--rebuild", help="First derive everything anew from the log.")
-    ] = False,
-    as_json: AsJson = False,
-) -> None:
+@command("doctor")
+@click.option("--rebuild", is_flag=True, help="First derive everything anew from the log.")
+@options.as_json
+def doctor(rebuild: bool, as_json: bool) -> None:
     """Check the store, its indexes and snapshots, the models, sync and the assistants' set-up."""
     home = home_folder()
     if rebuild:
@@ -37,7 +37,7 @@ def doctor(
     else:
         print_table(["area", "state", "finding"], ([each.area, each.level, each.message] for each in found))
     if any(each.level == "problem" for each in found):
-        raise typer.Exit(1)
+        raise SystemExit(1)
 
 
 def findings(home: Path) -> list[Finding]:

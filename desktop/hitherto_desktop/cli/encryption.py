@@ -1,20 +1,20 @@
 """`hitherto encryption`: of the store on this device."""
 
-import typer
-
 from hitherto.errors import InvalidInputError
 from hitherto.home import home_folder
 from hitherto.store import encryption
 from hitherto.store.keys import CODE_VARIABLE
-from hitherto_desktop.cli.output import AsJson, print_json, say
-from hitherto_desktop.cli.session import Yes, confirm
-from hitherto_desktop.cli.sync import _secret
+from hitherto_desktop.cli import options
+from hitherto_desktop.cli.output import print_json, say
+from hitherto_desktop.cli.parsing import Group
+from hitherto_desktop.cli.prompts import confirm, secret
 
-app = typer.Typer(help="Encrypt the store on this device.", no_args_is_help=True)
+encryption_ = Group("encryption", alone="status", help="Encrypt the store on this device.")
 
 
-@app.command()
-def status(as_json: AsJson = False) -> None:
+@encryption_.command("status")
+@options.as_json
+def status(as_json: bool) -> None:
     """Say whether the store is encrypted."""
     encrypted = encryption.is_on(home_folder())
     if as_json:
@@ -23,8 +23,9 @@ def status(as_json: AsJson = False) -> None:
         say("The store is encrypted." if encrypted else "The store is not encrypted.")
 
 
-@app.command()
-def on(as_json: AsJson = False) -> None:
+@encryption_.command("on")
+@options.as_json
+def on(as_json: bool) -> None:
     """Encrypt the store and its snapshots, or create the store encrypted. The key goes in the keychain."""
     _show(
         encryption.turn_on(home_folder()),
@@ -34,8 +35,9 @@ def on(as_json: AsJson = False) -> None:
     )
 
 
-@app.command()
-def off(yes: Yes = False) -> None:
+@encryption_.command("off")
+@options.yes
+def off(yes: bool) -> None:
     """Decrypt the store and its snapshots."""
     home = home_folder()
     if encryption.is_on(home):
@@ -44,16 +46,17 @@ def off(yes: Yes = False) -> None:
     say("The store is not encrypted.")
 
 
-@app.command()
-def code(as_json: AsJson = False) -> None:
+@encryption_.command("code")
+@options.as_json
+def code(as_json: bool) -> None:
     """Show the recovery code again."""
     _show(encryption.recovery_code(home_folder()), as_json)
 
 
-@app.command()
+@encryption_.command("unlock")
 def unlock() -> None:
     """Put the key back in the keychain, from the recovery code."""
-    if not encryption.unlock(home_folder(), _secret("Recovery code", CODE_VARIABLE)):
+    if not encryption.unlock(home_folder(), secret("Recovery code", CODE_VARIABLE)):
         raise InvalidInputError(
             "The code is right, but the system keychain is missing or locked.",
             f"Unlock it and try again, or set {CODE_VARIABLE} to the code wherever Hitherto runs.",

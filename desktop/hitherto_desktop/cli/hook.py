@@ -1,49 +1,31 @@
 """`hook`: what Claude Code runs when a session starts."""
 
 import json
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
 
-import typer
-from typer.core import TyperGroup
+import click
 
 from hitherto import Memories
-from hitherto_desktop.cli.mcp import OwnSpace, PerProject, project_folder
+from hitherto_desktop.cli import options
+from hitherto_desktop.cli.mcp import project_folder
+from hitherto_desktop.cli.parsing import Group
+
+hook = Group("hook", help="Hooks for Claude Code. `hitherto connect claude-code --hook` sets them up.")
 
 
-@contextmanager
-def _never_two() -> Iterator[None]:
-    try:
-        yield
-    except typer.TyperException as error:
-        error.exit_code = 1
-        raise
-
-
-class _Hooks(TyperGroup):
-    """A usage error would exit with 2, which tells Claude Code to block what the user was doing."""
-
-    def parse_args(self, *arguments: Any, **options: Any) -> list[str]:
-        with _never_two():
-            return super().parse_args(*arguments, **options)
-
-    def invoke(self, *arguments: Any, **options: Any) -> Any:
-        with _never_two():
-            return super().invoke(*arguments, **options)
-
-
-app = typer.Typer(cls=_Hooks, help="Hooks for Claude Code; `connect claude-code --hook` sets them up.")
-
-
-@app.command()
-def start(
-    client: Annotated[str, typer.Option(metavar="NAME", help="Whose grant applies.")] = "claude-code",
-    home: Annotated[Path | None, typer.Option(metavar="FOLDER", help="Instead of $HITHERTO_HOME.")] = None,
-    space: OwnSpace = None,
-    per_project: PerProject = False,
-) -> None:
+@hook.command("start")
+@click.option(
+    "--client", metavar="NAME", default="claude-code", show_default=True, help="Whose grant applies."
+)
+@click.option(
+    "--home",
+    metavar="FOLDER",
+    type=click.Path(path_type=Path, readable=False),
+    help="Instead of $HITHERTO_HOME.",
+)
+@options.own_space
+@options.per_project
+def start(client: str, home: Path | None, space: str | None, per_project: bool) -> None:
     """Print the context as a SessionStart hook's output."""
     with Memories.open(home) as memories:
         if per_project and not space:

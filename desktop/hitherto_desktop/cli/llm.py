@@ -1,24 +1,19 @@
 """`llm`: the optional LLM that extracts facts and settles doubts."""
 
-from typing import Annotated
+import click
 
-import typer
-
-from hitherto_desktop.cli.output import AsJson, print_json, say
+from hitherto_desktop.cli import options
+from hitherto_desktop.cli.output import print_json, say, warn
+from hitherto_desktop.cli.parsing import Group
+from hitherto_desktop.cli.prompts import secret
 from hitherto_desktop.cli.session import opened
 
-app = typer.Typer()
+llm = Group("llm", alone="status", help="Set up the optional LLM, or see how it is doing.")
 
 
-@app.callback(invoke_without_command=True)
-def llm(context: typer.Context, as_json: AsJson = False) -> None:
-    """Set up the optional LLM, or see how it is doing."""
-    if context.invoked_subcommand is None:
-        status(as_json)
-
-
-@app.command()
-def status(as_json: AsJson = False) -> None:
+@llm.command("status")
+@options.as_json
+def status(as_json: bool) -> None:
     """Show how its last call went."""
     with opened() as memories:
         found = memories.llm.status()
@@ -29,34 +24,36 @@ def status(as_json: AsJson = False) -> None:
         say(f"Last called: {found.at.astimezone():%Y-%m-%d %H:%M}. Fallbacks: {found.fallbacks}.")
 
 
-@app.command()
-def use(
-    url: Annotated[str, typer.Argument(help="An OpenAI-compatible endpoint: http://localhost:11434/v1")],
-    model: Annotated[str, typer.Argument(help="The model's name there.")],
-    ask_key: Annotated[
-        bool, typer.Option("--ask-key", help="Ask for a key and put it in the keychain.")
-    ] = False,
-    timeout: Annotated[float, typer.Option(help="Seconds to wait for an answer.")] = 30,
-) -> None:
+@llm.command("use", examples=["llm use http://localhost:11434/v1 llama3.2"])
+@click.argument("url", help="An OpenAI-compatible endpoint: http://localhost:11434/v1")
+@click.argument("model", help="The model's name there.")
+@click.option("--ask-key", is_flag=True, help="Ask for a key and put it in the keychain.")
+@click.option(
+    "--timeout",
+    metavar="NUMBER",
+    type=float,
+    default=30,
+    show_default=True,
+    help="Seconds to wait for an answer.",
+)
+@options.as_json
+def use(url: str, model: str, ask_key: bool, timeout: float, as_json: bool) -> None:
     """Use this LLM on this device. Your messages and doubtful pairs of facts are sent to it."""
-    key = typer.prompt("Key", hide_input=True, err=True) if ask_key else None
+    key = secret("Key") if ask_key else None
     with opened() as memories:
         memories.llm.configure(url, model, key, timeout)
-    say("Saved.")
-    check()
+    (warn if as_json else say)("Saved.")
+    _check(as_json)
 
 
-@app.command()
-def check() -> None:
+@llm.command("check")
+@options.as_json
+def check(as_json: bool) -> None:
     """Call it now, and fail if it does not answer."""
-    with opened() as memories:
-        found = memories.llm.check()
-    say(found.detail)
-    if found.state == "failing":
-        raise typer.Exit(1)
+    _check(as_json)
 
 
-@app.command()
+@llm.command("off")
 def off() -> None:
     """Stop using it, and take its key out of the keychain."""
     with opened() as memories:
@@ -64,13 +61,22 @@ def off() -> None:
         say(memories.llm.status().detail)
 
 
-@app.command()
-def prompt(
-    text: Annotated[str | None, typer.Argument(help="The new prompt.")] = None,
-    reset: Annotated[bool, typer.Option("--reset", help="Go back to the default.")] = False,
-) -> None:
+@llm.command("prompt")
+@options.new_prompt
+@options.reset_prompt
+@options.as_json
+def prompt(text: str | None, reset: bool, as_json: bool) -> None:
     """Show or change the prompt that says what to extract."""
     with opened() as memories:
         if reset or text is not None:
             memories.llm.set_prompt(None if reset else text)
-        say(*memories.llm.prompt.splitlines())
+        wording = memories.llm.prompt
+    print_json({"prompt": wording}) if as_json else say(*wording.splitlines())
+
+
+def _check(as_json: bool) -> None:
+    with opened() as memories:
+        found = memories.llm.check()
+    print_json(found) if as_json else say(found.detail)
+    if found.state == "failing":
+        raise SystemExit(1)

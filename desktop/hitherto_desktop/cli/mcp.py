@@ -11,37 +11,31 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from hitherto import Memories
 from hitherto.errors import InvalidInputError
-from hitherto.limits import checked_label, checked_space
+from hitherto.limits import checked_label
 from hitherto.mcp import HTTP_PORT
+from hitherto_desktop.cli import options
 from hitherto_desktop.cli.output import warn
+from hitherto_desktop.cli.parsing import command
 
 if TYPE_CHECKING:
     from hitherto.mcp.endpoint import Endpoint
 
-Client = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The assistant's name, for its grant and as a source.")
-]
-OwnSpace = Annotated[
-    str | None, typer.Option(help="Write to this space, and read it beside the default one.")
-]
-PerProject = Annotated[
-    bool, typer.Option("--per-project", help="Use the space of the project that the assistant works in.")
-]
 
-
-def mcp(
-    client: Client = None,
-    space: OwnSpace = None,
-    per_project: PerProject = False,
-    http: Annotated[bool, typer.Option("--http", help="Serve on this machine's loopback address.")] = False,
-    port: Annotated[int | None, typer.Option(min=0, max=65535, help=f"{HTTP_PORT} at first.")] = None,
-) -> None:
+@command("mcp", examples=["mcp --client cursor", "mcp --http"])
+@click.option("--client", metavar="NAME", help="The assistant's name, for its grant and as a source.")
+@options.own_space
+@options.per_project
+@click.option("--http", is_flag=True, help="Serve on this machine's loopback address.")
+@click.option(
+    "--port", metavar="NUMBER", type=click.IntRange(min=0, max=65535), help=f"{HTTP_PORT} at first."
+)
+def mcp(client: str | None, space: str | None, per_project: bool, http: bool, port: int | None) -> None:
     """Serve the memory to an assistant, over standard input and output or over HTTP."""
     client = client and checked_label(client, "assistant's name")
     if http and client:
@@ -56,9 +50,7 @@ def mcp(
 
     gc.freeze()
     gc.enable()
-    endpoint = Endpoint(
-        _running, space=space and checked_space(space), project=project_folder() if per_project else None
-    )
+    endpoint = Endpoint(_running, space=space, project=project_folder() if per_project else None)
     with _closed_at_exit(endpoint) as closing:
         if http:
             _serve_http(endpoint, port, closing)

@@ -1,29 +1,29 @@
 """`observe`: save what lasts from a raw message."""
 
 import sys
-from typing import Annotated
+from datetime import datetime
 
-import typer
+import click
 
 from hitherto.errors import InvalidInputError
-from hitherto_desktop.cli.output import AsJson, print_json, say, warn
+from hitherto_desktop.cli import options
+from hitherto_desktop.cli.output import print_json, say, warn
+from hitherto_desktop.cli.parsing import command
 from hitherto_desktop.cli.remember import print_outcome
-from hitherto_desktop.cli.session import Space, date_option, opened
+from hitherto_desktop.cli.session import opened
 
 
-def observe(
-    message: Annotated[
-        str, typer.Argument(help="What you wrote to an assistant; - reads standard input.")
-    ] = "-",
-    written_at: Annotated[str | None, typer.Option(metavar="DATE", help="When it was written.")] = None,
-    space: Space = None,
-    as_json: AsJson = False,
-) -> None:
+@command("observe", examples=['observe "I moved to Lisbon last week, any tips?"'])
+@click.argument("message", default="-", help="What you wrote to an assistant; - reads standard input.")
+@options.date("--written-at", "When it was written.")
+@options.into_space
+@options.as_json
+def observe(message: str, written_at: datetime | None, space: str | None, as_json: bool) -> None:
     """Find the lasting facts in a message and save them."""
     text = _standard_input() if message == "-" else message
     with opened() as memories:
         fallbacks = memories.llm.status().fallbacks
-        outcomes = memories.observe(text, written_at=date_option(written_at), space=space)
+        outcomes = memories.observe(text, written_at=written_at, space=space)
         if not outcomes and (status := memories.llm.status()).fallbacks > fallbacks:
             warn(status.detail)  # Each outcome says so too, but there is none.
     if as_json:

@@ -8,13 +8,10 @@ from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
 from datetime import date
 from pathlib import Path
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 from hitherto.model import Memory, Progress, no_progress
-
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+from hitherto.read.phrases import period, short
 
 # Control characters can rewrite the screen, and direction overrides can reorder a line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -83,3 +80,7 @@ def progress_bar(label: str) -> Iterator[Progress]:
     finally:
         if shown:
             shown[0].stop()
+
+
+def source_line(memory: Memory) -> str:
+    return f"  {short(memory.id)}  {memory.text}  ({period(memory)})"

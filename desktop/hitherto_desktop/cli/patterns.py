@@ -3,33 +3,38 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from datetime import timedelta
-from typing import TYPE_CHECKING, Annotated
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from hitherto import Memory
 from hitherto.read.phrases import short
-from hitherto.times import format_day, now, through_day
-from hitherto_desktop.cli.output import AsJson, print_json, say
-from hitherto_desktop.cli.profile import source_line
-from hitherto_desktop.cli.session import Space, date_option, opened
+from hitherto.times import format_day, now
+from hitherto_desktop.cli import options
+from hitherto_desktop.cli.output import print_json, say, source_line
+from hitherto_desktop.cli.parsing import Group
+from hitherto_desktop.cli.session import opened
 
 if TYPE_CHECKING:
     from hitherto.read.patterns import CheckIn, Goal
 
-app = typer.Typer()
+patterns = Group(
+    "patterns",
+    alone="overview",
+    help="Show what recurs, how goals are going, what has just passed and what changed.",
+)
 
 _RECENT = timedelta(days=30)
 _IN_OVERVIEW = 8
 _SOURCES_SHOWN = 10
 
 
-@app.callback(invoke_without_command=True)
-def patterns(context: typer.Context, space: Space = None, as_json: AsJson = False) -> None:
+@patterns.command("overview")
+@options.space()
+@options.as_json
+def overview(space: str | None, as_json: bool) -> None:
     """Show recurring themes, goals and check-ins."""
-    if context.invoked_subcommand is not None:
-        return
     with opened() as memories:
         found = memories.patterns
         recurring, aims, passed = found.themes(space), found.goals(space), found.check_ins(space)
@@ -50,28 +55,31 @@ def patterns(context: typer.Context, space: Space = None, as_json: AsJson = Fals
         say("No patterns yet. They show once something has come up on three days, or you mention a goal.")
 
 
-@app.command()
-def themes(space: Space = None, as_json: AsJson = False) -> None:
+@patterns.command("themes")
+@options.space()
+@options.as_json
+def themes(space: str | None, as_json: bool) -> None:
     """Show what has come up on three days or more."""
     with opened() as memories:
         found = memories.patterns.themes(space)
     _show(found, [(theme.summary, theme.memories) for theme in found], "Nothing recurs yet.", as_json)
 
 
-@app.command()
-def goals(space: Space = None, as_json: AsJson = False) -> None:
+@patterns.command("goals")
+@options.space()
+@options.as_json
+def goals(space: str | None, as_json: bool) -> None:
     """Show goals with their progress, and those that have gone quiet."""
     with opened() as memories:
         found = memories.patterns.goals(space)
     _show(found, [(_goal(goal), goal.steps) for goal in found], "No goals are known.", as_json)
 
 
-@app.command("check-ins")
-def check_ins(
-    dismiss: Annotated[str | None, typer.Option(metavar="ID", help="Have nobody ask about this one.")] = None,
-    space: Space = None,
-    as_json: AsJson = False,
-) -> None:
+@patterns.command("check-ins")
+@click.option("--dismiss", metavar="ID", help="Have nobody ask about this one.")
+@options.space()
+@options.as_json
+def check_ins(dismiss: str | None, space: str | None, as_json: bool) -> None:
     """Show the events that an assistant will ask about, once."""
     with opened() as memories:
         if dismiss:
@@ -80,18 +88,19 @@ def check_ins(
     _show(found, [(each.question, [each.memory]) for each in found], "Nothing to ask about.", as_json)
 
 
-@app.command()
+@patterns.command("changes", examples=['patterns changes --since "1 March 2025"'])
+@options.date("--since", "By default, 30 days ago.")
+@options.date("--until", "By default, today.", whole_day=True)
+@options.limit(50, "At most this many of each kind.")
+@options.space()
+@options.as_json
 def changes(
-    since: Annotated[str | None, typer.Option(metavar="DATE", help="By default, 30 days ago.")] = None,
-    until: Annotated[str | None, typer.Option(metavar="DATE", help="By default, today.")] = None,
-    limit: Annotated[int, typer.Option(min=1, help="At most this many of each kind.")] = 50,
-    space: Space = None,
-    as_json: AsJson = False,
+    since: datetime | None, until: datetime | None, limit: int, space: str | None, as_json: bool
 ) -> None:
     """Show what changed in a period."""
-    end = through_day(day) if (day := date_option(until)) else now()
+    end = until or now()
     with opened() as memories:
-        found = memories.patterns.changes(date_option(since) or end - _RECENT, end, space, limit)
+        found = memories.patterns.changes(since or end - _RECENT, end, space, limit)
     if as_json:
         print_json(found)
         return

@@ -1,29 +1,26 @@
 """`people`: the people and things that memories speak of."""
 
-from typing import Annotated
+import click
 
-import typer
+from hitherto_desktop.cli import options
+from hitherto_desktop.cli.output import print_json, print_table, say, source_line
+from hitherto_desktop.cli.parsing import Group
+from hitherto_desktop.cli.session import opened
 
-from hitherto_desktop.cli.output import AsJson, print_json, print_table, say
-from hitherto_desktop.cli.profile import source_line
-from hitherto_desktop.cli.session import Space, opened
+people = Group(
+    "people", alone="list", help="Show the people and things that memories speak of, and correct their names."
+)
 
-app = typer.Typer()
-
-Name = Annotated[str, typer.Argument(help="Any of its names, such as Biscuit or 'my dog'.")]
+_name = click.argument("name", help="Any of its names, such as Biscuit or 'my dog'.")
 _UNDO = "`hitherto undo` takes that back."
 
 
-@app.callback(invoke_without_command=True)
-def people(
-    context: typer.Context,
-    limit: Annotated[int, typer.Option(min=1, help="At most this many.")] = 100,
-    space: Space = None,
-    as_json: AsJson = False,
-) -> None:
+@people.command("list")
+@options.limit(100)
+@options.space()
+@options.as_json
+def list_(limit: int, space: str | None, as_json: bool) -> None:
     """List people and things, the most mentioned first."""
-    if context.invoked_subcommand is not None:
-        return
     with opened() as memories:
         entities = memories.entities.list(space)
     if as_json:
@@ -37,8 +34,11 @@ def people(
             say(f"{len(entities) - limit:,} more: raise --limit.")
 
 
-@app.command()
-def show(name: Name, space: Space = None, as_json: AsJson = False) -> None:
+@people.command("show")
+@_name
+@options.space()
+@options.as_json
+def show(name: str, space: str | None, as_json: bool) -> None:
     """Show the facts, history and relations of one."""
     with opened() as memories:
         page = memories.entities.page(name, space)
@@ -59,26 +59,32 @@ def show(name: Name, space: Space = None, as_json: AsJson = False) -> None:
             say(heading, *lines)
 
 
-@app.command()
-def rename(name: Name, new_name: str, space: Space = None) -> None:
+@people.command("rename")
+@_name
+@click.argument("new_name")
+@options.space()
+def rename(name: str, new_name: str, space: str | None) -> None:
     """Show it by another name. The memories keep their words."""
     with opened() as memories:
         memories.entities.rename(name, new_name, space)
     say(f"Renamed to {new_name}. {_UNDO}")
 
 
-@app.command()
-def merge(
-    name: Name, into: Annotated[str, typer.Argument(help="The one whose name stays.")], space: Space = None
-) -> None:
+@people.command("merge", examples=['people merge Bikkie "my dog"'])
+@_name
+@click.argument("into", help="The one whose name stays.")
+@options.space()
+def merge(name: str, into: str, space: str | None) -> None:
     """Say that two names are one person or thing."""
     with opened() as memories:
         memories.entities.merge(name, into, space)
     say(f"Merged {name} into {into}. {_UNDO}")
 
 
-@app.command()
-def separate(name: Name, space: Space = None) -> None:
+@people.command("separate")
+@_name
+@options.space()
+def separate(name: str, space: str | None) -> None:
     """Make each of its names an entry of its own."""
     with opened() as memories:
         memories.entities.separate(name, space)

@@ -1,28 +1,23 @@
 """`profile`: the owner in brief."""
 
-from typing import Annotated
+import click
 
-import typer
-
-from hitherto import Memory
-from hitherto.read.phrases import counted, period, short
+from hitherto.read.phrases import counted, short
 from hitherto.times import format_day
-from hitherto_desktop.cli.output import AsJson, print_json, say
-from hitherto_desktop.cli.session import Space, opened
+from hitherto_desktop.cli import options
+from hitherto_desktop.cli.output import print_json, say, source_line
+from hitherto_desktop.cli.parsing import Group
+from hitherto_desktop.cli.session import opened
 
-app = typer.Typer()
+profile = Group("profile", alone="show", help="Show what is known about you.")
 
 
-@app.callback(invoke_without_command=True)
-def profile(
-    context: typer.Context,
-    limit: Annotated[int, typer.Option(min=1, max=1_000, help="Lines for each category.")] = 8,
-    space: Space = None,
-    as_json: AsJson = False,
-) -> None:
+@profile.command("show")
+@options.limit(8, "Lines for each category.", most=1000)
+@options.space()
+@options.as_json
+def show(limit: int, space: str | None, as_json: bool) -> None:
     """Show what is known about you, by category."""
-    if context.invoked_subcommand is not None:
-        return None
     with opened() as memories:
         sections = memories.profile.sections(space, limit)
     if as_json:
@@ -36,13 +31,12 @@ def profile(
     return None
 
 
-@app.command()
-def prose(
-    write: Annotated[bool, typer.Option("--write", help="Have your LLM write it anew.")] = False,
-    drop: Annotated[bool, typer.Option("--drop", help="Delete it.")] = False,
-    space: Space = None,
-    as_json: AsJson = False,
-) -> None:
+@profile.command("prose")
+@click.option("--write", is_flag=True, help="Have your LLM write it anew.")
+@click.option("--drop", is_flag=True, help="Delete it.")
+@options.space()
+@options.as_json
+def prose(write: bool, drop: bool, space: str | None, as_json: bool) -> None:
     """Show the profile in prose. It is dropped when one of its sources changes."""
     with opened() as memories:
         if drop:
@@ -59,17 +53,14 @@ def prose(
     return None
 
 
-@app.command()
-def prompt(
-    text: Annotated[str | None, typer.Argument(help="The new prompt.")] = None,
-    reset: Annotated[bool, typer.Option("--reset", help="Restore the default.")] = False,
-) -> None:
+@profile.command("prompt")
+@options.new_prompt
+@options.reset_prompt
+@options.as_json
+def prompt(text: str | None, reset: bool, as_json: bool) -> None:
     """Show or change the prompt that the prose is written from."""
     with opened() as memories:
         if reset or text is not None:
             memories.profile.set_prompt(None if reset else text)
-        say(*memories.profile.prompt.splitlines())
-
-
-def source_line(memory: Memory) -> str:
-    return f"  {short(memory.id)}  {memory.text}  ({period(memory)})"
+        wording = memories.profile.prompt
+    print_json({"prompt": wording}) if as_json else say(*wording.splitlines())

@@ -1,35 +1,55 @@
 """`remember`, and what became of statements."""
 
-from typing import Annotated
+from datetime import datetime
 
-import typer
+import click
 
 from hitherto import Outcome
 from hitherto.read.phrases import period, short
 from hitherto.times import format_day
-from hitherto_desktop.cli.output import AsJson, print_json, print_table, say
-from hitherto_desktop.cli.session import Space, date_option, opened
+from hitherto_desktop.cli import options
+from hitherto_desktop.cli.output import print_json, print_table, say
+from hitherto_desktop.cli.parsing import command
+from hitherto_desktop.cli.session import opened
 
 
+@command(
+    "remember",
+    examples=[
+        'remember "I migrated to ClickHouse"',
+        'remember "I live in Lisbon" --valid-from "March 2024"',
+        'remember "Deploys go out on Tuesdays" --space shop',
+    ],
+)
+@click.argument("text", help="One fact, in a sentence that stands alone.")
+@options.date("--written-at", "When it was said.")
+@options.date("--valid-from", "When it became true.")
+@options.date("--expires", "When it stops being true.", forwards=True)
+@click.option("--topic", metavar="NAME", help="What it is about, such as 'database'.")
+@click.option("--category", metavar="NAME", help="One of `hitherto categories`.")
+@options.into_space
+@click.option("--replaces", metavar="ID", help="The memory that it ends.")
+@click.option("--force", is_flag=True, help="Keep it even if it would be refused.")
+@options.as_json
 def remember(
-    text: Annotated[str, typer.Argument(help="One fact, in a sentence that stands alone.")],
-    written_at: Annotated[str | None, typer.Option(metavar="DATE", help="When it was said.")] = None,
-    valid_from: Annotated[str | None, typer.Option(metavar="DATE", help="When it became true.")] = None,
-    expires: Annotated[str | None, typer.Option(metavar="DATE", help="When it stops being true.")] = None,
-    topic: Annotated[str | None, typer.Option(help="What it is about, such as 'database'.")] = None,
-    category: Annotated[str | None, typer.Option(help="One of `hitherto categories`.")] = None,
-    space: Space = None,
-    replaces: Annotated[str | None, typer.Option(metavar="ID", help="The memory that it ends.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Keep it even if it would be refused.")] = False,
-    as_json: AsJson = False,
+    text: str,
+    written_at: datetime | None,
+    valid_from: datetime | None,
+    expires: datetime | None,
+    topic: str | None,
+    category: str | None,
+    space: str | None,
+    replaces: str | None,
+    force: bool,
+    as_json: bool,
 ) -> None:
     """Save a fact. It may replace an older one, merge with one, or be refused as chatter."""
     with opened() as memories:
         outcome = memories.remember(
             text,
-            written_at=date_option(written_at),
-            valid_from=date_option(valid_from),
-            expires_at=date_option(expires, forwards=True),
+            written_at=written_at,
+            valid_from=valid_from,
+            expires_at=expires,
             topic=topic,
             category=category,
             space=space,
@@ -43,10 +63,10 @@ def remember(
         say("  To keep it anyway, add --force.")
 
 
-def refused(
-    keep: Annotated[int | None, typer.Option(metavar="NUMBER", help="Keep this one anyway.")] = None,
-    as_json: AsJson = False,
-) -> None:
+@command("refused")
+@click.option("--keep", metavar="NUMBER", type=int, help="Keep this one anyway.")
+@options.as_json
+def refused(keep: int | None, as_json: bool) -> None:
     """List what was refused on this device in the last 30 days."""
     with opened() as memories:
         if keep is not None:

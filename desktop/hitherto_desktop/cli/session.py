@@ -1,21 +1,12 @@
-"""The store as a command uses it, and the options that several commands share."""
+"""The store as a command uses it."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import datetime
 from pathlib import Path
-from typing import Annotated
-
-import typer
 
 from hitherto import Memories
-from hitherto.errors import InvalidInputError, StoreError
+from hitherto.errors import StoreError
 from hitherto_desktop.cli.output import progress_bar, warn
-
-Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="Ids, or their first characters.")]
-Space = Annotated[str | None, typer.Option(help="A project's own set of memories.")]
-Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 
 
 @contextmanager
@@ -39,26 +30,3 @@ def opened(home: Path | None = None) -> Iterator[Memories]:
                     warn(warning)
         if memories.embedder.problem is not None:
             warn(str(memories.embedder.problem))
-
-
-def date_option(text: str | None, *, forwards: bool = False) -> datetime | None:
-    if text is None:
-        return None
-    from hitherto.write.dates import parse_date
-
-    return parse_date(text, forwards=forwards)
-
-
-def confirm(question: str, yes: bool) -> None:
-    if yes:
-        return
-    try:
-        agreed = typer.confirm(question, err=True)
-    except typer.Abort:
-        if sys.stdin.isatty():
-            raise
-        raise InvalidInputError(
-            "This needs your confirmation.", "Run it in a terminal, or add --yes."
-        ) from None
-    if not agreed:
-        raise typer.Abort

@@ -1,20 +1,24 @@
 """`hitherto snapshot`: list, take and restore."""
 
-from typing import Annotated
-
-import typer
+import click
 
 from hitherto import Memories
 from hitherto.home import home_folder
 from hitherto.store import snapshots
-from hitherto_desktop.cli.output import AsJson, print_json, print_table, progress_bar, say
-from hitherto_desktop.cli.session import Yes, confirm, opened
+from hitherto_desktop.cli import options
+from hitherto_desktop.cli.output import print_json, print_table, progress_bar, say
+from hitherto_desktop.cli.parsing import Group
+from hitherto_desktop.cli.prompts import confirm
+from hitherto_desktop.cli.session import opened
 
-app = typer.Typer(help="Daily copies of the store on this device.", no_args_is_help=True)
+snapshot = Group(
+    "snapshot", alone="list", help="List, take and restore the daily copies of the store on this device."
+)
 
 
-@app.command("list")
-def list_(as_json: AsJson = False) -> None:
+@snapshot.command("list")
+@options.as_json
+def list_(as_json: bool) -> None:
     """Show the snapshots, newest first."""
     from hitherto.doctor import megabytes
 
@@ -33,8 +37,9 @@ def list_(as_json: AsJson = False) -> None:
         say("There are no snapshots yet.")
 
 
-@app.command()
-def take(as_json: AsJson = False) -> None:
+@snapshot.command("take")
+@options.as_json
+def take(as_json: bool) -> None:
     """Take a snapshot now."""
     with Memories.open() as memories:
         snapshot = snapshots.take(memories.parts.db)
@@ -44,12 +49,11 @@ def take(as_json: AsJson = False) -> None:
         say(f"Took snapshot {snapshot.number}.")
 
 
-@app.command()
-def restore(
-    number: Annotated[int | None, typer.Argument(help="By default the newest that can be read.")] = None,
-    yes: Yes = False,
-    as_json: AsJson = False,
-) -> None:
+@snapshot.command("restore")
+@click.argument("number", type=int, required=False, help="By default the newest that can be read.")
+@options.yes
+@options.as_json
+def restore(number: int | None, yes: bool, as_json: bool) -> None:
     """Go back to a snapshot. What the store holds now is kept aside, and what was erased stays erased."""
     from hitherto.store import restore
 

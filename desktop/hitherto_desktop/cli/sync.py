@@ -6,39 +6,41 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
+import click
 
 from hitherto import Memories
-from hitherto.errors import InvalidInputError
 from hitherto.model import Progress
 from hitherto.read.phrases import counted
-from hitherto_desktop.cli.output import AsJson, print_json, print_table, progress_bar, say, warn
-from hitherto_desktop.cli.session import Yes, confirm
+from hitherto_desktop.cli import options
+from hitherto_desktop.cli.output import print_json, print_table, progress_bar, say, warn
+from hitherto_desktop.cli.parsing import Group, command
+from hitherto_desktop.cli.prompts import confirm, secret
 
 if TYPE_CHECKING:
     from datetime import datetime
 
     from hitherto_sync import Exchange, Sync, SyncStatus
 
-app = typer.Typer(
+sync_ = Group(
+    "sync",
+    alone="status",
     help="Keep your devices in step through a folder. Passphrases are asked for, or read from "
     "$HITHERTO_PASSPHRASE.",
-    no_args_is_help=True,
 )
 
-Folder = Annotated[
-    str, typer.Argument(help="A folder that Dropbox, iCloud Drive, Syncthing or the like copies.")
-]
+_folder = click.argument("folder", help="A folder that Dropbox, iCloud Drive, Syncthing or the like copies.")
 
 _PASSPHRASE = "HITHERTO_PASSPHRASE"
 _INDEXED_ON_JOINING = 5_000  # More would keep the person waiting for minutes.
 _TELL_THE_OTHERS = "On each other device, run `hitherto sync passphrase` and enter the new one."
 
 
-@app.command()
-def init(folder: Folder, as_json: AsJson = False) -> None:
+@sync_.command("init", examples=["sync init ~/Dropbox/hitherto"])
+@_folder
+@options.as_json
+def init(folder: str, as_json: bool) -> None:
     """Start sync on the first device. Prints a recovery code."""
     with _opened() as (sync, progress):
         sync.require_disabled()
@@ -46,28 +48,30 @@ def init(folder: Folder, as_json: AsJson = False) -> None:
         _show_code(code, sync.status(), "On each other device, run `hitherto sync join FOLDER`.", as_json)
 
 
-@app.command()
-def join(folder: Folder, as_json: AsJson = False) -> None:
+@sync_.command("join")
+@_folder
+@options.as_json
+def join(folder: str, as_json: bool) -> None:
     """Join a folder that another device set up. The memories on both sides are kept."""
     with _opened() as (sync, progress):
-        result = sync.join(folder, _secret("Passphrase", _PASSPHRASE), progress)
+        result = sync.join(folder, secret("Passphrase", _PASSPHRASE), progress)
         _finish(sync, result, as_json, index=result.received <= _INDEXED_ON_JOINING)
 
 
-@app.command()
-def now(
-    accept_earlier: Annotated[
-        bool, typer.Option("--accept-earlier", help="Also take in files written under an earlier passphrase.")
-    ] = False,
-    as_json: AsJson = False,
-) -> None:
+@sync_.command("now")
+@click.option(
+    "--accept-earlier", is_flag=True, help="Also take in files written under an earlier passphrase."
+)
+@options.as_json
+def now(accept_earlier: bool, as_json: bool) -> None:
     """Check every file, receive and send. The window and the MCP servers do this by themselves."""
     with _opened() as (sync, progress):
         _finish(sync, sync.exchange(progress, accept_earlier), as_json)
 
 
-@app.command()
-def status(as_json: AsJson = False) -> None:
+@sync_.command("status")
+@options.as_json
+def status(as_json: bool) -> None:
     """Show the folder, the devices and any trouble."""
     with _opened() as (sync, _):
         found = sync.status(look=True)
@@ -87,31 +91,36 @@ def status(as_json: AsJson = False) -> None:
     _show_trouble(found)
 
 
-@app.command()
-def passphrase(as_json: AsJson = False) -> None:
+@sync_.command("passphrase")
+@options.as_json
+def passphrase(as_json: bool) -> None:
     """Change the passphrase or, if another device has changed it, enter the new one."""
     from hitherto_sync import SyncState
 
     with _opened() as (sync, progress):
         sync.require_enabled()
         if sync.status(look=True).state is SyncState.NEEDS_PASSPHRASE:
-            typed = _secret("The passphrase that was set on the other device", _PASSPHRASE)
+            typed = secret("The passphrase that was set on the other device", _PASSPHRASE)
             return _finish(sync, sync.unlock(typed, progress), as_json)
         code = sync.change_passphrase(_new_passphrase(), progress)
         _show_code(code, sync.status(), _TELL_THE_OTHERS, as_json)
 
 
-@app.command()
-def recover(folder: Folder, as_json: AsJson = False) -> None:
+@sync_.command("recover")
+@_folder
+@options.as_json
+def recover(folder: str, as_json: bool) -> None:
     """Join with the recovery code (or $HITHERTO_RECOVERY_CODE) and set a new passphrase."""
     with _opened() as (sync, progress):
-        old_code = _secret("Recovery code", "HITHERTO_RECOVERY_CODE")
+        old_code = secret("Recovery code", "HITHERTO_RECOVERY_CODE")
         code = sync.recover(folder, old_code, _new_passphrase(), progress)
         _show_code(code, sync.status(), _TELL_THE_OTHERS, as_json)
 
 
-@app.command()
-def move(folder: Folder, as_json: AsJson = False) -> None:
+@sync_.command("move")
+@_folder
+@options.as_json
+def move(folder: str, as_json: bool) -> None:
     """Move sync to an empty folder, or follow it to where it is now."""
     with _opened() as (sync, progress):
         result = sync.move(folder, progress)
@@ -120,7 +129,7 @@ def move(folder: Folder, as_json: AsJson = False) -> None:
         say(f"This device now syncs through {result.status.folder}. Each device must be told the new folder.")
 
 
-@app.command()
+@sync_.command("leave")
 def leave() -> None:
     """Stop syncing this device. Its memories and the folder stay as they are."""
     with _opened() as (sync, _):
@@ -132,7 +141,9 @@ def leave() -> None:
     _show_trouble(last)
 
 
-def reset(yes: Yes = False) -> None:
+@command("reset")
+@options.yes
+def reset(yes: bool) -> None:
     """Leave sync and wipe this device only. Your other devices keep their memories."""
     from hitherto_sync import Sync
 
@@ -166,26 +177,16 @@ def _opened() -> Iterator[tuple[Sync, Progress]]:
             warn(str(memories.embedder.problem))
 
 
-def _secret(label: str, variable: str) -> str:
-    if given := os.environ.get(variable):
-        return given
-    if sys.stdin.isatty():
-        return str(typer.prompt(label, hide_input=True, err=True))
-    if piped := sys.stdin.readline().strip():
-        return piped
-    raise InvalidInputError("There is no terminal to ask in.", f"Set ${variable}, or pipe it in.")
-
-
 def _new_passphrase() -> str:
     from hitherto_sync import passphrase_strength
 
     if os.environ.get(_PASSPHRASE) or not sys.stdin.isatty():
-        return _secret("New passphrase", _PASSPHRASE)
+        return secret("New passphrase", _PASSPHRASE)
     while True:
-        typed = _secret("New passphrase", _PASSPHRASE)
+        typed = secret("New passphrase", _PASSPHRASE)
         if not (strength := passphrase_strength(typed)).acceptable:
             warn(f"That is too easy to guess. {strength.advice}")
-        elif _secret("The same again", _PASSPHRASE) != typed:
+        elif secret("The same again", _PASSPHRASE) != typed:
             warn("The two differ.")
         else:
             return typed

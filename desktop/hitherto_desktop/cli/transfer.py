@@ -8,44 +8,64 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import fields
+from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-import typer
+import click
 
 from hitherto import Filter, State
 from hitherto.errors import CancelledError
-from hitherto.limits import checked_space
 from hitherto.model import READABLE, Progress
 from hitherto.read.phrases import counted, short
-from hitherto.times import format_day, through_day
-from hitherto_desktop.cli.output import AsJson, print_json, print_table, progress_bar, say
-from hitherto_desktop.cli.session import Space, Yes, confirm, date_option, opened
+from hitherto.times import format_day
+from hitherto_desktop.cli import options
+from hitherto_desktop.cli.exits import INTERRUPTED
+from hitherto_desktop.cli.output import print_json, print_table, progress_bar, say
+from hitherto_desktop.cli.parsing import command
+from hitherto_desktop.cli.prompts import ask, confirm
+from hitherto_desktop.cli.session import opened
 
 if TYPE_CHECKING:
     from hitherto.formats.report import ImportReport, Preview
 
 _SHOWN_BEFORE_IMPORT = 10
-_INTERRUPTED = 130
 _STANDARD_STREAM = Path("-")
 
 
+@command(
+    "import",
+    examples=["import chatgpt-export.zip --dry-run", "import notes.md --approve", "import backup.jsonl"],
+)
+@click.argument(
+    "path",
+    type=click.Path(path_type=Path, readable=False),
+    help="A file, folder or ZIP, or - to paste a list.",
+)
+@click.option("--dry-run", is_flag=True, help="Show what it holds, and save nothing.")
+@click.option("--approve", is_flag=True, help="Let facts from chats skip the inbox.")
+@click.option(
+    "--verbatim", is_flag=True, help="Store each line as a current memory, without policy or judge."
+)
+@click.option("--restore-erased", is_flag=True, help="Bring back what you erased since, under new ids.")
+@click.option(
+    "--date-order",
+    type=click.Choice(["day-first", "month-first"]),
+    help="How to read dates such as 01/02/2024.",
+)
+@options.into_space
+@options.yes
+@options.as_json
 def import_(
-    path: Annotated[Path, typer.Argument(help="A file, folder or ZIP, or - to paste a list.")],
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show what it holds, and save nothing.")] = False,
-    approve: Annotated[bool, typer.Option("--approve", help="Let facts from chats skip the inbox.")] = False,
-    verbatim: Annotated[
-        bool, typer.Option("--verbatim", help="Store each line as a current memory, without policy or judge.")
-    ] = False,
-    restore_erased: Annotated[
-        bool, typer.Option("--restore-erased", help="Bring back what you erased since, under new ids.")
-    ] = False,
-    date_order: Annotated[
-        Literal["day-first", "month-first"] | None, typer.Option(help="How to read dates such as 01/02/2024.")
-    ] = None,
-    space: Space = None,
-    yes: Yes = False,
-    as_json: AsJson = False,
+    path: Path,
+    dry_run: bool,
+    approve: bool,
+    verbatim: bool,
+    restore_erased: bool,
+    date_order: Literal["day-first", "month-first"] | None,
+    space: str | None,
+    yes: bool,
+    as_json: bool,
 ) -> None:
     """Bring in a ChatGPT or Claude export, notes, another memory system's file, or a backup."""
     from hitherto.formats.summary import describe
@@ -62,7 +82,7 @@ def import_(
         if asks:
             _show(preview, _SHOWN_BEFORE_IMPORT)
             if preview.erased and not restore_erased:
-                restore_erased = typer.confirm("Bring the erased ones back, under new ids?", err=True)
+                restore_erased = ask("Bring the erased ones back, under new ids?")
             if preview.new or preview.changes:
                 confirm("Import?", yes)
         with _cancellable("Saving") as progress:
@@ -78,37 +98,44 @@ def import_(
     else:
         say(*describe(report), *_next_steps(report))
     if report.cancelled:
-        raise typer.Exit(_INTERRUPTED)
+        raise SystemExit(INTERRUPTED)
 
 
+@command(
+    "export", examples=["export backup.jsonl", "export work.md --category Work", "export - --format prompt"]
+)
+@click.argument(
+    "path", type=click.Path(path_type=Path, readable=False), help="The file to write, or - to print."
+)
+@click.option(
+    "--format",
+    type=click.Choice(["jsonl", "markdown", "csv", "prompt"]),
+    help="By default from the name: .md, .csv, .txt for prompt, else jsonl, which is lossless.",
+)
+@options.only_states
+@options.only_space
+@options.only_category
+@options.only_pinned
+@options.date("--since", "Only what began then or later.")
+@options.date("--until", "Only what began by then.", whole_day=True)
+@options.as_json
 def export(
-    path: Annotated[Path, typer.Argument(help="The file to write, or - to print.")],
-    format: Annotated[
-        Literal["jsonl", "markdown", "csv", "prompt"] | None,
-        typer.Option(
-            help="By default from the name: .md, .csv, .txt for prompt, else jsonl, which is lossless."
-        ),
-    ] = None,
-    state: Annotated[list[State] | None, typer.Option(case_sensitive=False, help="Only this state.")] = None,
-    space: Space = None,
-    category: Annotated[str | None, typer.Option(help="Only this category.")] = None,
-    pinned: Annotated[bool, typer.Option("--pinned", help="Only pinned ones.")] = False,
-    since: Annotated[str | None, typer.Option(metavar="DATE", help="Only what began then or later.")] = None,
-    until: Annotated[str | None, typer.Option(metavar="DATE", help="Only what began by then.")] = None,
-    as_json: AsJson = False,
+    path: Path,
+    format: Literal["jsonl", "markdown", "csv", "prompt"] | None,
+    states: tuple[State, ...],
+    space: str | None,
+    category: str | None,
+    pinned: bool,
+    since: datetime | None,
+    until: datetime | None,
+    as_json: bool,
 ) -> None:
     """Write a backup, a readable file, or a prompt to paste into any assistant."""
     from hitherto.formats.exporter import write
 
-    last_day = date_option(until)
     with opened() as memories:
-        where = Filter(
-            states=state or READABLE,
-            spaces=[checked_space(space)] if space is not None else None,
-            categories=[memories.categories.get(category).name] if category is not None else None,
-            pinned=pinned or None,
-            since=date_option(since),
-            until=last_day and through_day(last_day),
+        where = options.chosen(
+            memories, space, category, pinned, states=states or READABLE, since=since, until=until
         )
         only = None if where == Filter(READABLE) else where
         if path == _STANDARD_STREAM:
