@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
 
 _HITS_READ = 3
 _INTRODUCTIONS_READ = 16
-_FACTS_READ = 8
-_MOST_BRIDGES = 4
+_FACTS_READ = 10
+_MOST_HOLDERS = 4
 # About what a cosine would gain if the fact used the query's word for its subject. Runners-up get less,
 # so that they do not push out what was found directly.
 _BONUSES = (0.25, 0.1, 0.05)
@@ -90,8 +90,7 @@ class _Hop:
             )
             holders = {naming.name: each for each, naming in introduced if naming.role in bare}
         if not any(map(self._is_named, holders)):  # "My sister Anna" is not about the other sister.
-            for name in list(holders)[:_MOST_BRIDGES]:
-                self._follow_name(name, holders[name])
+            self._follow_names(holders)
 
     def _from_names(self, hits: list[Hit]) -> None:
         """Biscuit leads to "my dog", as long as there is only one."""
@@ -118,8 +117,8 @@ class _Hop:
             names.aliases(self._reader, Filter(APPROVED, self._where.spaces)).values()
         ):
             others = [mark.name for mark in marks if not is_meant(mark.name)]
-            for name in others[:_MOST_BRIDGES] if len(others) < len(marks) else ():
-                self._follow_name(name, None)
+            if len(others) < len(marks):
+                self._follow_names(dict.fromkeys(others))
 
     def _is_named(self, name: str, *, whole: bool = False) -> bool:
         return roles.names_in(self._lower, (name if whole else roles.first_name(name)).lower())
@@ -138,27 +137,39 @@ class _Hop:
             for naming in roles.namings(text):
                 if naming.role in asked and (end is None or end > moment or naming.lasts):
                     holders.setdefault(naming.name, each)
+            if len(holders) >= _MOST_HOLDERS:
+                break
         return holders
 
-    def _follow_name(self, name: str, bridge: str | None) -> None:
-        self._followed.add(name)
-        first = roles.first_name(name)
-        # "Declan" is Declan Fahy; "Declan Moore" is not.
-        goes_by_it = bridge is not None and first != name and not is_ordinary(first.lower())
+    def _follow_names(self, bridges: Mapping[str, str | None]) -> None:
+        self._followed.update(bridges)
+        short = {name: _goes_by(name) if bridge else name for name, bridge in bridges.items()}
 
-        def speaks_of(text: str) -> bool:
-            return roles.names_in(text, name) or (goes_by_it and roles.stands_alone(text, first))
+        def leads_to(text: str) -> list[str | None]:
+            lower = text.lower()
+            return [
+                bridges[name]
+                for name, first in short.items()
+                if first.lower() in lower and (roles.names_in(text, name) or roles.stands_alone(text, first))
+            ]
 
-        self._follow([first if goes_by_it else name], speaks_of, bridge)
+        if short:
+            self._follow(short.values(), leads_to)
 
     def _follow_role(self, role: str, bridge: str) -> None:
-        self._follow(roles.words_for(role), lambda text: role in roles.roles_in(text), bridge)
+        self._follow(roles.words_for(role), lambda text: [bridge] if role in roles.roles_in(text) else [])
 
-    def _follow(self, words: list[str], speaks_of: Callable[[str], bool], bridge: str | None) -> None:
+    def _follow(self, words: Collection[str], leads_to: Callable[[str], list[str | None]]) -> None:
+        """`leads_to` gives the bridges that lead to a text."""
         stems = {word[:_STEM] for word in self._words if not roles.role_of(word)}
-        for each, text, cosine in names.nearest_holding(
-            self._reader, self._where, words, self._vector, _FACTS_READ
-        ):
-            if each != bridge and speaks_of(text):
+        nearest = names.nearest_holding(self._reader, self._where, words, self._vector, _FACTS_READ)
+        for each, text, cosine in nearest:
+            if (bridges := leads_to(text)) and each not in bridges:
                 shares_a_word = not stems.isdisjoint(word[:_STEM] for word in text.lower().split())
-                self._reached.setdefault(each, _Reached(cosine + _SHARED_WORD * shares_a_word, bridge))
+                self._reached.setdefault(each, _Reached(cosine + _SHARED_WORD * shares_a_word, bridges[0]))
+
+
+def _goes_by(name: str) -> str:
+    """ "Declan" is Declan Fahy, but "Global" is not Global Freight."""
+    first = roles.first_name(name)
+    return name if is_ordinary(first.lower()) else first
