@@ -1,14 +1,23 @@
 """Where Hitherto keeps things on this device."""
 
 import os
+import sys
 from pathlib import Path
 
 from platformdirs import user_cache_path, user_data_path
 
 
 def home_folder(home: str | os.PathLike[str] | None = None) -> Path:
-    chosen = home or os.environ.get("HITHERTO_HOME") or user_data_path("hitherto", appauthor=False)
+    chosen = home or os.environ.get("HITHERTO_HOME") or _default_home()
     return Path(chosen).expanduser().resolve()
+
+
+def _default_home() -> Path:
+    # What a packaged app such as Claude Desktop starts gets a private copy of any file that it creates in
+    # AppData. Its server would keep a write-ahead log, or a whole store, that no other process sees.
+    if sys.platform == "win32":
+        return Path.home() / ".hitherto"
+    return user_data_path("hitherto", appauthor=False)
 
 
 def cache_folder() -> Path:

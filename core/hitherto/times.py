@@ -28,18 +28,22 @@ def iso_to_micros(text: str) -> int:
     return to_micros(datetime.fromisoformat(text))
 
 
-def _local(moment: datetime) -> datetime:
-    # Windows cannot convert to local time before 1970.
-    return moment.astimezone() if moment.year > 1970 else moment.astimezone(now().astimezone().tzinfo)
+def to_local(moment: datetime) -> datetime:
+    """One without a zone is taken to be in local time."""
+    try:
+        return moment.astimezone()
+    except OSError:  # Windows knows local time only from 1970 to 3000.
+        zone = now().astimezone().tzinfo
+        return moment.astimezone(zone) if moment.tzinfo else moment.replace(tzinfo=zone)
 
 
 def local_day(moment: datetime) -> date:
-    return _local(moment).date()
+    return to_local(moment).date()
 
 
 def through_day(moment: datetime) -> datetime:
     """ "As of 3 March" includes what was said on 3 March, so a bare day stands for its end."""
-    return moment + timedelta(days=1) - TICK if _local(moment).time() == time.min else moment
+    return moment + timedelta(days=1) - TICK if to_local(moment).time() == time.min else moment
 
 
 def format_day(moment: datetime) -> str:

@@ -5,9 +5,13 @@ import sys
 
 
 def main() -> None:
+    # On Windows, pipes and files would get a legacy code page, which cannot hold most scripts.
+    encoding = "utf-8" if sys.platform == "win32" else None
+    if encoding and isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="surrogateescape")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         # Neither should wait for the other's imports.
         if len(sys.argv) == 1:

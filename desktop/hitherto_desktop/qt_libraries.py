@@ -68,7 +68,7 @@ def _loads(library: str) -> bool:
 def _install() -> None:
     """Only where that needs no password."""
     missing = missing_libraries()
-    if missing and (command := _install_command(missing)):
+    if sys.platform == "linux" and missing and (command := _install_command(missing)):
         as_root = [] if os.geteuid() == 0 else ["sudo", "-n"]
         if not as_root or shutil.which("sudo"):
             subprocess.run([*as_root, "sh", "-c", command], stdin=subprocess.DEVNULL, check=False)

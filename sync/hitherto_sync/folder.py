@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
+from hitherto import disk
 from hitherto_sync import crypto
 from hitherto_sync.errors import BadFileError, Fault, FolderError
 
@@ -94,22 +95,22 @@ class Folder:
                 with temporary.open("xb") as file:
                     file.write(data)
                     file.flush()
-                    os.fsync(file.fileno())
+                    disk.flush(file.fileno())
                 if temporary.read_bytes() != data:
                     raise FolderError(f"The disk with {self.path} altered a file.", "Check that disk.")
                 written = temporary.stat()
-                temporary.replace(final)
+                disk.replace(temporary, final)
             finally:
-                temporary.unlink(missing_ok=True)
-        self._flush_names()
+                disk.remove(temporary)
+        disk.flush_names(self.path)  # Or a power cut could keep a later deletion and lose this file.
         return Entry(name, written.st_size, written.st_mtime_ns)
 
     def delete(self, *names: str) -> None:
         """Each is tried, even if another fails."""
         with self._explained("cleaned up"), ExitStack() as deletions:
             for name in names:
-                deletions.callback((self.path / name).unlink, missing_ok=True)
-                deletions.callback((self.path / f".{name}.icloud").unlink, missing_ok=True)
+                deletions.callback(disk.remove, self.path / name)
+                deletions.callback(disk.remove, self.path / f".{name}.icloud")
 
     def publish(self, data: bytes, suffix: str) -> Entry:
         return self.write(crypto.digest(data) + suffix, data)
@@ -138,15 +139,6 @@ class Folder:
 
         if names and _downloading.acquire(blocking=False):
             threading.Thread(target=touch_each, name="hitherto-download", daemon=True).start()
-
-    def _flush_names(self) -> None:
-        """So that a power cut cannot keep a later deletion and lose this file. Not every system can."""
-        with suppress(OSError):
-            descriptor = os.open(self.path, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
 
     def _away(self) -> FolderError:
         return FolderError(

@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Literal, get_args
 
+from hitherto import disk
 from hitherto.errors import InvalidInputError
 from hitherto.formats import backup, markdown, prompt, table
 from hitherto.model import EVERYTHING, READABLE, Filter, Memory, Progress, State, no_progress
@@ -51,7 +52,7 @@ def export(
     except OSError as error:
         raise InvalidInputError(
             f"{path} cannot be written: {error.strerror}.",
-            "Name a file in a folder that exists and has room.",
+            "Name a file that no program has open, in a folder that exists and has room.",
         ) from error
 
 
@@ -67,10 +68,10 @@ def _replacing(path: Path, progress: Progress) -> Iterator[IO[str]]:
             stream.progress = progress
             yield stream
             stream.flush()
-            os.fsync(handle)
-        Path(draft).replace(target)
+            disk.flush(handle)
+        disk.replace(Path(draft), target)
     finally:
-        Path(draft).unlink(missing_ok=True)
+        disk.remove(Path(draft))
 
 
 def write(memories: "Memories", stream: IO[str], format: ExportFormat, only: Filter | None = None) -> int:

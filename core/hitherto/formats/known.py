@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from hitherto.model import DEFAULT_SPACE, Filter, State, Statement
 from hitherto.store.terms import digest
+from hitherto.times import to_local
 
 if TYPE_CHECKING:
     from hitherto.memories import Memories
@@ -53,4 +54,4 @@ class Known:
 
     def was_erased(self, said_at: datetime) -> bool:
         """An erase leaves only dates. An exact time tells which message it was; a bare day does not."""
-        return said_at in self._erased_at and time.min not in (said_at.time(), said_at.astimezone().time())
+        return said_at in self._erased_at and time.min not in (said_at.time(), to_local(said_at).time())

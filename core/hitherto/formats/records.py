@@ -7,6 +7,7 @@ from enum import Enum, auto
 from typing import Any
 
 from hitherto.formats.files import Member
+from hitherto.times import from_micros
 
 Json = dict[str, Any]
 
@@ -107,7 +108,7 @@ def timestamp(value: object) -> datetime | None:
             moment = datetime.fromisoformat(value.strip())
             return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
         seconds = float(value)  # type: ignore[arg-type]
-        return datetime.fromtimestamp(seconds / 1000 if seconds > 1e11 else seconds, UTC)
+        return from_micros(round(seconds * (1e3 if seconds > 1e11 else 1e6)))
     except (ValueError, TypeError, OverflowError, OSError):
         raise BadRecordError("A time is neither ISO 8601 nor Unix time.") from None
 

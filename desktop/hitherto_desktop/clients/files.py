@@ -10,6 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from hitherto import disk
 from hitherto.errors import HithertoError
 from hitherto.times import now
 from hitherto_desktop.clients import jsonc
@@ -98,9 +99,9 @@ class ConfigFile:
                 raise ConfigError(f"{self.path} was changed by another program just now.", "Try again.")
             if self._original is not None:
                 shutil.copymode(target, unfinished)
-            unfinished.replace(target)
+            disk.replace(unfinished, target)
         finally:
-            unfinished.unlink(missing_ok=True)
+            disk.remove(unfinished)
 
     def _read(self) -> bytes | None:
         if not self.path.exists():
@@ -136,7 +137,7 @@ def _write_new(folder: Path, prefix: str, suffix: str, content: bytes) -> Path:
         with os.fdopen(handle, "wb") as file:
             file.write(content)
             file.flush()
-            os.fsync(handle)
+            disk.flush(handle)
     except OSError:
         Path(name).unlink()
         raise
