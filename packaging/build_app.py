@@ -1,8 +1,4 @@
-"""Builds the standalone app for this system into dist/, from the Hitherto that is installed.
-
-pip install --constraint constraints.txt ".[bundle]"
-python packaging/build_app.py
-"""
+"""Builds the standalone app for this system into dist/. Needs the `bundle` extra."""
 
 import platform
 import shutil
