@@ -202,9 +202,9 @@ class Encryption(Work):
             (encryption.turn_off if encryption.is_on(self.home) else encryption.turn_on)(self.home)
 
     def check(self) -> None:
+        super().check()
         if encryption.is_on(self.home):
             assert not self.files_holding(self.heard["saved"])
-        super().check()
 
     def check_more(self, memories: Memories) -> None:
         for snapshot in snapshots.listed(self.home):

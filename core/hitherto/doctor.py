@@ -37,6 +37,8 @@ def examine(home: Path, **more: Check) -> list[Finding]:
             for area, check in ({"indexes": _indexes, "models": _models} | more).items():
                 try:
                     findings.extend(check(memories))
+                except DamagedStoreError:
+                    raise
                 except HithertoError as error:
                     findings.append(Finding(area, "problem", str(error)))
     except DamagedStoreError as error:

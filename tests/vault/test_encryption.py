@@ -43,6 +43,14 @@ def test_no_file_holds_plain_text_and_switching_off_loses_nothing(home):
     assert (aside / "memories.db").read_bytes() == damaged_bytes
 
 
+def test_the_copy_that_a_crash_left_half_decrypted_goes_at_the_next_start(home):
+    encryption.turn_on(home)
+    (home / "unfinished").mkdir()
+    (home / "unfinished" / "memories.db").write_text("I keep axolotls")
+    Memories.open(home).close()
+    assert b"axolotl" not in all_bytes(home)
+
+
 def test_a_store_can_be_created_encrypted_in_a_folder_with_an_awkward_name(tmp_path):
     home = tmp_path / "Zoë's 100% #1 & key=x"
     code = encryption.turn_on(home)

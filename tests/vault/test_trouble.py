@@ -104,6 +104,17 @@ def test_the_doctor_finds_indexes_that_differ_from_the_log(memories, home, slip)
     assert problems(home) == []
 
 
+@pytest.mark.parametrize(("right", "garbled"), [("I know", "I knQw"), ("valid_from", "validQfrom")])
+def test_damage_that_sqlite_cannot_see_is_mended_from_the_snapshot(memories, home, right, garbled):
+    saved = fill(memories, 3)
+    snapshots.take(memories.parts.db)
+    saved |= fill(memories, 1)
+    memories.parts.db.run("UPDATE changes SET body = replace(body, ?, ?) WHERE seq = 2", (right, garbled))
+    assert problems(home)
+    restore.rebuild(home)
+    assert texts(memories) == saved
+
+
 def test_the_doctor_command(hitherto, home):
     assert "no store" in hitherto("doctor").stdout
     assert not home.exists()

@@ -1,6 +1,5 @@
 """Makes a whole store in the workshop out of a log."""
 
-import json
 from pathlib import Path
 
 import apsw
@@ -12,7 +11,7 @@ from hitherto.store.database import Database
 from hitherto.store.keys import Key
 from hitherto.store.log import ChangeLog
 from hitherto.store.migrations import MIGRATIONS
-from hitherto.store.salvage import Record, Remains, as_table
+from hitherto.store.salvage import Record, Remains, as_table, is_stripped
 
 _FROM_BOTH = {"imported", "unjudged"}
 _FROM_EITHER = {"reads", "refusals"}
@@ -63,14 +62,10 @@ def _add_changes(store: apsw.Connection, changes: list[Record]) -> None:
     held = {change_id for (change_id,) in store.execute("SELECT id FROM changes")}
     if rest := [change | {"seq": None} for change in changes if change["id"] not in held]:
         snapshots.insert(store, "changes", as_table(rest))
-    stripped = [change for change in changes if _is_stripped(change)]
+    stripped = [change for change in changes if is_stripped(change)]
     store.executemany("UPDATE changes SET body = :body WHERE id = :id AND body <> :body", stripped)
 
 
 def _outlasts_going_back(change: Record) -> bool:
     # Settings include the categories that must never be stored.
-    return change["kind"] == "erase" or _is_stripped(change) or change["owner"].startswith(SETTING_PREFIX)
-
-
-def _is_stripped(change: Record) -> bool:
-    return '"erased"' in change["body"] and "erased" in json.loads(change["body"])
+    return change["kind"] == "erase" or is_stripped(change) or change["owner"].startswith(SETTING_PREFIX)

@@ -5,7 +5,7 @@ from contextlib import closing
 from hitherto.store import files, salvage
 from hitherto.store.assembly import assemble
 from hitherto.store.database import Database
-from hitherto.store.failures import explaining
+from hitherto.store.failures import DamagedStoreError, explaining
 
 _DERIVED = {
     "memories": "SELECT * FROM memories",
@@ -22,7 +22,9 @@ def tables_unlike_the_log(db: Database) -> list[str]:
     """Derives everything a second time, aside, and compares."""
     with explaining(db.path), files.workshop(db.home) as workshop:
         with db.reading(), db.connection() as store:
-            log = salvage.of_sound_log(store)
+            log = salvage.of_log(store)
+            if not log.log_whole:
+                raise DamagedStoreError(db.path)
             stored = _fingerprints(db)
         with closing(assemble(workshop, db.key, log, salvage.Remains())) as second:
             return [

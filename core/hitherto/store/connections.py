@@ -15,6 +15,9 @@ from hitherto.store.migrations import MIGRATIONS
 _BUSY_SECONDS = 60
 _BUSY_PAUSE = 0.002
 
+# Each connection has a page cache of its own, and a window has several.
+apsw.soft_heap_limit(48 * 2**20)
+
 
 def connect(path: Path, key: Key | None) -> apsw.Connection:
     """Never creates the file."""

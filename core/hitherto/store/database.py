@@ -30,6 +30,7 @@ class Database:
         self._closed = False
         with explaining(self.path):
             create_if_missing(home, None)
+            files.sweep(home)
             self._pool = Pool(home, likely_key)
             try:
                 self._upgrade()

@@ -38,6 +38,13 @@ def workshop(home: Path, timeout: float = -1) -> Iterator[Path]:
             remove_folder(folder)
 
 
+def sweep(home: Path) -> None:
+    """Remove what a crash has left in the workshop, which may be a decrypted copy of the store."""
+    if (home / _UNFINISHED).exists():
+        with suppress(OSError), workshop(home, timeout=0):  # Unless somebody is at work there.
+            pass
+
+
 def make_home(home: Path) -> None:
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not any(home.iterdir()):

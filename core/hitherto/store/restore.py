@@ -74,7 +74,14 @@ def restore(home: Path, number: int | None = None) -> Restored:
 
 def rebuild(home: Path) -> Restored:
     """Derive everything anew from the log. Gaps in a damaged log are filled from the newest snapshot."""
-    return _replace(home, lambda live, key: None if live.sound else _newest_readable(home, key))
+
+    def choose(live: Remains, key: Key | None) -> tuple[Snapshot, Remains] | None:
+        newest = _newest_readable(home, key)
+        if newest and salvage.disagree(live, newest[1]):
+            live.sound = False
+        return None if live.sound else newest
+
+    return _replace(home, choose)
 
 
 def _replace(

@@ -10,6 +10,7 @@ import apsw
 
 from hitherto.errors import InvalidInputError
 from hitherto.store import snapshots
+from hitherto.store.changes import owner_of
 from hitherto.store.connections import connect, opened
 from hitherto.store.failures import DamagedStoreError, NewerStoreError
 from hitherto.store.keys import Key
@@ -53,15 +54,29 @@ def of_snapshot(path: Path, likely: Key | None) -> Remains:
             log, amended = _records(tables.pop("changes")), _records(tables.pop("amended"))
         except (*DAMAGE, KeyError) as error:
             raise DamagedStoreError(path) from error
-    changes = {change["id"]: change for change in log if change["body"].strip()}
-    for change in amended:
+    changes: dict[str, Record] = {}
+    for change in filter(_is_well_formed, log + amended):  # What an erase blanked is not.
         changes.setdefault(change["id"], change)
     return Remains(contents.version, list(changes.values()), tables, True, True)
 
 
-def of_sound_log(store: apsw.Connection) -> Remains:
-    contents = snapshots.contents_of(store, ["changes"])
-    return Remains(contents.version, _records(contents.tables["changes"]), log_whole=True, sound=True)
+def of_log(store: apsw.Connection) -> Remains:
+    remains = Remains(store.pragma("user_version"))
+    _read_log(store, remains)
+    return remains
+
+
+def disagree(live: Remains, saved: Remains) -> bool:
+    """Only an erase alters a change. Any other difference is damage that SQLite cannot see."""
+    bodies = {change["id"]: change["body"] for change in saved.changes}
+    return live.version == saved.version and any(
+        bodies.get(change["id"], change["body"]) != change["body"] and not is_stripped(change)
+        for change in live.changes
+    )
+
+
+def is_stripped(change: Record) -> bool:
+    return '"erased"' in change["body"] and "erased" in json.loads(change["body"])
 
 
 def is_sound(store: apsw.Connection) -> bool:
@@ -95,7 +110,7 @@ def _read_log(store: apsw.Connection, remains: Remains) -> None:
         try:
             for row in store.execute("SELECT * FROM changes WHERE seq > ? ORDER BY seq", (after,)):
                 change = dict(zip(columns, row, strict=True))
-                if remains.sound or _is_well_formed(change):
+                if _is_well_formed(change):
                     remains.changes.append(change)
                     last_read = after = max(after, change["seq"])
                 else:
@@ -114,7 +129,7 @@ def _is_well_formed(change: Record) -> bool:
         checked_change(change | {"body": json.loads(change["body"])})
     except (InvalidInputError, ValueError, TypeError, KeyError):
         return False
-    return True
+    return bool(change["owner"] == owner_of(change["target"]))
 
 
 def _records(table: Table) -> list[Record]:

@@ -66,7 +66,7 @@ def _rewrite(db: Database) -> None:
     # FTS5's page index keeps the beginnings of deleted words until segments merge. The passing row makes sure
     # that there are two segments.
     with db.writing():
-        db.run("INSERT INTO keywords (rowid, text) VALUES (0, 'x')")
+        db.run("INSERT INTO keywords (rowid, text) VALUES (0, '0')")
         db.run("INSERT INTO keywords (keywords) VALUES ('optimize')")
         db.run("DELETE FROM keywords WHERE rowid = 0")
     # A page that was split earlier keeps copies of moved rows in its unused space.
