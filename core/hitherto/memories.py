@@ -58,7 +58,6 @@ if TYPE_CHECKING:
     from hitherto.write.tidying import Tidying
 
 _CURRENT = Filter()
-_EMBEDDED_BEFORE_RECALL = 256
 
 
 class Memories:
@@ -135,6 +134,7 @@ class Memories:
 
     def remember_all(self, statements: Sequence[Statement], *, action: str | None = None) -> list[Outcome]:
         """One outcome each. With `action`, one undo takes them all back."""
+        self._pipeline().catch_up.run_if_small()
         return self._pipeline().writer.remember(statements, action)
 
     def store_verbatim(self, statements: Sequence[Statement], *, action: str | None = None) -> list[Outcome]:
@@ -188,7 +188,7 @@ class Memories:
         catch_up = self._pipeline().catch_up
         vector = self.embedder.try_embed_query(in_first_person(query))
         if vector is not None:
-            catch_up.run_if_small(_EMBEDDED_BEFORE_RECALL)
+            catch_up.run_if_small()
         return recall(self.caller.reader, query, vector, where, limit, prefix=prefix)
 
     def get(self, memory_id: str) -> Memory:

@@ -189,3 +189,15 @@ def test_a_refusal_can_be_kept_but_a_credential_is_in_no_file(memories, home):
         memories.keep_anyway(credential.id)
     assert memories.keep_anyway(chatter.id).memory.text == "Can you make that shorter"
     assert memories.refused() == [credential]
+
+
+def test_erase_takes_the_plainer_version_and_waiting_twins_but_not_the_past(memories):
+    lines = ["My locker has a key", "My locker code is zebra-42", "My gym locker code is zebra-42"]
+    key, plain, full = (outcome.memory.id for outcome in memories.store_verbatim([*map(Statement, lines)]))
+    memories.link(key, plain, Relation.REPLACES)
+    memories.link(plain, full, Relation.REFINES)
+    memories.retract(full)
+    assert memories.as_assistant("Cursor").remember(lines[2]).action is Action.PENDING
+    memories.restore(full)
+    assert sorted(memory.text for memory in memories.erase(full)) == [lines[2], lines[2], lines[1]]
+    assert memories.get(key).text == lines[0]

@@ -2,7 +2,12 @@
 
 from datetime import UTC, datetime, timedelta
 
-from hitherto import Action, Memories, Relation, State, Statement
+import pytest
+
+from hitherto import Action, Memories, Memory, Relation, State, Statement
+from hitherto.model import PERSON
+from hitherto.store.changes import new_id
+from hitherto.store.draft import Draft
 from hitherto.times import now
 
 
@@ -145,3 +150,17 @@ def test_facts_written_apart_become_one_chain(memories, tmp_path):
 
         third.log.receive(change for _, change in memories.log.read())
         assert third.parts.db.value("SELECT count(*) FROM unjudged") == 0
+
+
+@pytest.mark.parametrize("others", [0, 600])
+def test_a_write_right_after_joining_is_still_judged(memories, tmp_path, others):
+    """The facts that arrived have no vectors yet, and may be too many to embed before the write."""
+    draft = Draft(memories.log, PERSON)
+    for text in ["I prefer terse commit messages", *(f"Shelf {n} is full" for n in range(others))]:
+        draft.add(Memory(new_id(), text, day(2024), day(2024)))
+    draft.commit()
+    with Memories.open(tmp_path / "other") as other:
+        other.log.receive(change for _, change in memories.log.read())
+        other.remember("User likes commit messages to be short")
+        other.catch_up()
+        assert other.count() == others + 1

@@ -54,9 +54,9 @@ class Reader:
     def ids(self, where: Filter) -> list[str]:
         """In the order of `find`, for a view that loads its rows as they are shown."""
         condition, bindings = self.condition(where)
-        return self.db.column(
-            f"SELECT id FROM memories m WHERE {condition} ORDER BY {_NEWEST_FIRST}", bindings
-        )
+        # As one value: APSW takes the GIL anew for each row, which is slow beside a busy thread.
+        listed = f"SELECT group_concat(id, ' ' ORDER BY {_NEWEST_FIRST}) FROM memories m WHERE {condition}"
+        return str(self.db.value(listed, bindings) or "").split()
 
     def stream(self, where: Filter) -> Iterator[Memory]:
         """As `find`, holding one page in memory at a time."""

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from hitherto.models.embedder import Vector
 
 _BATCH = 128
+_FEW_TO_EMBED = 512
+_FEW_TO_JUDGE = 32
 _JUDGE = Author(Rank.JUDGE)
 
 
@@ -34,9 +36,11 @@ class CatchUp:
         self._all = Reader(parts.db)
         self._decide = decide
 
-    def run_if_small(self, most: int) -> None:
-        """Before a read, so that a process without `Upkeep` answers from what has just arrived."""
-        if 0 < vectors.count_missing(self._db, most + 1) + 8 * unjudged.count(self._db, most) <= most:
+    def run_if_small(self) -> None:
+        """Before a read or write, so that a process without `Upkeep` knows what has just arrived."""
+        unembedded = vectors.count_missing(self._db, _FEW_TO_EMBED + 1)
+        waiting = unjudged.count(self._db, _FEW_TO_JUDGE + 1)
+        if (unembedded or waiting) and unembedded <= _FEW_TO_EMBED and waiting <= _FEW_TO_JUDGE:
             with suppress(StoreError):  # A full disk must not stop recall.
                 self.run()
 

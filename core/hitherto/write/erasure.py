@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection
-from dataclasses import replace
 
 from hitherto.caller import Caller
 from hitherto.limits import checked_space
-from hitherto.model import EVERYTHING, READABLE, Filter, Memory
+from hitherto.model import READABLE, Filter, Memory, Relation, Status
 from hitherto.store import refusals
 from hitherto.store.changes import quote_target
+from hitherto.store.links import linked_chains
 from hitherto.store.scrub import note_scrub_due, scrub_if_due
 from hitherto.store.snapshot_erasure import left_behind
 
@@ -17,12 +17,21 @@ _OPENING = 6  # Words.
 
 
 def erase_preview(caller: Caller, ids: Collection[str]) -> list[Memory]:
-    """The memories named, each fact with its merged wordings."""
-    found = caller.reader.by_id(ids)
-    named = [found.get(each) or caller.reader.get(each) for each in ids]
-    facts = {memory.id for memory in named}
-    members = caller.reader.find(replace(EVERYTHING, chains={memory.chain for memory in named}))
-    return [m for m in members if not m.erased and (m.id in facts or m.merged_into in facts)]
+    """The memories named, and those that say the same: wordings, plainer versions and waiting twins."""
+    reader = caller.reader
+    found = reader.by_id(ids)
+    named = [found.get(each) or reader.get(each) for each in ids]
+    doomed = {memory.id for memory in named}
+    for chain in linked_chains(reader.db, doomed):
+        for fact in reversed(chain.facts):
+            if fact.id in doomed:
+                doomed.update(wording.id for wording in chain.wordings[fact.id])
+                before = chain.predecessors[fact.id]
+                doomed.update(old for old, link in before.items() if link.relation is Relation.REFINES)
+    for memory in named:
+        twins = reader.same_words(memory.text, memory.space)
+        doomed.update(twin.id for twin in twins if twin.status is not Status.APPROVED)
+    return reader.find(Filter(READABLE, ids=doomed, wordings=True))
 
 
 def erase(caller: Caller, ids: Collection[str]) -> list[Memory]:

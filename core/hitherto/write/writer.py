@@ -110,7 +110,8 @@ class Writer:
         if held := self._held_back(new, verdicts or []):
             return self._wait_in_inbox(prepared, held, model, draft)
         self._add([prepared], model, draft)
-        if (verdicts is None or prepared.vector is None) and not prepared.replaces:
+        # While any memory lacks its vector, the one that this replaces may have been missed.
+        if (verdicts is None or vectors.count_missing(self._db, 1)) and not prepared.replaces:
             unjudged.add(self._db, [new.id])
         return self._replace_named(prepared, Linker(draft).apply(new, verdicts or []), draft)
 
