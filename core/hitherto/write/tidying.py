@@ -12,7 +12,7 @@ from hitherto.model import Filter, Memory, Progress, Rank, Relation, no_progress
 from hitherto.read.phrases import counted
 from hitherto.store import housekeeping, terms
 from hitherto.store.changes import new_id
-from hitherto.write.decision import Candidate, decide
+from hitherto.write.decision import Candidate, closeness, decide
 from hitherto.write.linker import may_merge
 
 if TYPE_CHECKING:
@@ -23,6 +23,9 @@ _DUPLICATE, _CONFLICT = "duplicate", "tidying"  # Keys of `REASONS`.
 _DONE_UP_TO = "tidied"
 _NEIGHBOURS = 6
 _NEAR = 0.1
+# Of the pairs in a whole store, most that are further apart than this and seem to conflict do not.
+_CLOSE_CONFLICT = 0.4
+_CLOSE_DETAIL = 0.6
 _SAVED_EVERY = 200
 
 
@@ -68,7 +71,10 @@ class Tidying:
                     break
                 found.update(self._check(memory_id, neighbours, action))
                 checked += 1
-                if checked % _SAVED_EVERY == 0:
+                if checked % # Of the pairs in a whole store, most that are further apart than this and seem to conflict do not.
+_CLOSE_CONFLICT = 0.4
+_CLOSE_DETAIL = 0.6
+_SAVED_EVERY == 0:
                     self._note_done(seq)
                 progress(checked, len(queue))
         except CancelledError:
@@ -139,11 +145,12 @@ class Tidying:
             if later.memory.stamp > memory.stamp:
                 reverse = decide(later.memory, [Candidate(memory, later.similarity)], judge)
                 verdicts += [(later.memory, verdict) for verdict in reverse]
+        similarity = {candidate.memory.id: candidate.similarity for candidate in candidates}
         # Merging keeps the older text, so a fuller statement has to replace it instead.
         return [
             (other, _DUPLICATE if verdict.relation is Relation.SAME else _CONFLICT)
             for other, verdict in verdicts
-            if verdict.relation is not Relation.REFINES or _said_in_order_of_arrival(memory, other)
+            if _is_worth_asking(memory, other, verdict.relation, similarity[other.id])
         ]
 
     def _may_ask(self, memory: Memory, other: Memory, reason: str) -> bool:
@@ -155,7 +162,10 @@ class Tidying:
         )
 
 
-def _said_in_order_of_arrival(one: Memory, other: Memory) -> bool:
-    """The judge takes the later to arrive for the fuller one, and a yes keeps the later to be said."""
+def _is_worth_asking(one: Memory, other: Memory, relation: Relation, similarity: float) -> bool:
+    near = closeness(one, other, similarity)
+    if relation is not Relation.REFINES:
+        return relation is Relation.SAME or near >= _CLOSE_CONFLICT
+    # The judge takes the later to arrive for the fuller one, and a yes keeps the later to be said.
     first, last = sorted((one, other), key=lambda memory: memory.stamp)
-    return first.written_at <= last.written_at
+    return near >= _CLOSE_DETAIL and first.written_at <= last.written_at
