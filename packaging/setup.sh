@@ -36,6 +36,8 @@ if [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || [ ! -x "$bin/python" ]; the
         echo "The installation failed, as shown above. It needs a network connection, and a system that docs/install.md lists." >&2
         exit 1
     fi
+    # pip leaves an editable install uncompiled, and under PYTHONDONTWRITEBYTECODE every start would pay.
+    "$bin/python" -m compileall -q "$root/core/hitherto" "$root/sync" "$root/desktop" >&2 || true
     "$bin/python" -m hitherto_desktop.qt_libraries >&2
     echo "$wanted" | tee "$stamp" >"$venv/installed"
 fi
