@@ -12,7 +12,8 @@ from hitherto.model import Filter, Memory, Progress, Rank, Relation, no_progress
 from hitherto.read.phrases import counted
 from hitherto.store import housekeeping, terms
 from hitherto.store.changes import new_id
-from hitherto.write.decision import Candidate, closeness, decide
+from hitherto.write.closeness import closeness
+from hitherto.write.decision import Candidate, decide
 from hitherto.write.linker import may_merge
 
 if TYPE_CHECKING:
@@ -71,10 +72,7 @@ class Tidying:
                     break
                 found.update(self._check(memory_id, neighbours, action))
                 checked += 1
-                if checked % # Of the pairs in a whole store, most that are further apart than this and seem to conflict do not.
-_CLOSE_CONFLICT = 0.4
-_CLOSE_DETAIL = 0.6
-_SAVED_EVERY == 0:
+                if checked % _SAVED_EVERY == 0:
                     self._note_done(seq)
                 progress(checked, len(queue))
         except CancelledError:
