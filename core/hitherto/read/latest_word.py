@@ -11,7 +11,7 @@ from hitherto.model import Hit
 from hitherto.write.dates import read_timing
 from hitherto.write.words import FUNCTION_WORDS, split_words, word_set
 
-_NEARLY_AS_GOOD = 0.5  # Of the older one's score.
+_STILL_RELEVANT = 0.35  # Of the older one's score.
 _ANOTHER_OCCASION = timedelta(hours=1)
 _LOOKED_AT = 8
 _ASKS_OF_THE_PAST = re.compile(
@@ -40,7 +40,7 @@ def _may_update(later: Hit, earlier: Hit, query: str) -> bool:
         return False
     if any(rival.id == new.id for rival in earlier.rivals):
         return read_timing(new.text, new.written_at).about_present
-    if not (new.source.quote and old.source.quote) or later.score < _NEARLY_AS_GOOD * earlier.score:
+    if not (new.source.quote and old.source.quote) or later.score < _STILL_RELEVANT * earlier.score:
         return False
     if new.subject != old.subject:
         return False

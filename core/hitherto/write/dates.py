@@ -8,7 +8,7 @@ from datetime import UTC, date, datetime, time, timedelta
 
 from hitherto.errors import InvalidInputError
 from hitherto.limits import YEARS
-from hitherto.times import local_day
+from hitherto.times import local_day, to_local
 from hitherto.write.date_phrases import MONTHS, SEASONS, WEEKDAY, Period, Phrase, find_phrases
 from hitherto.write.tense import PAST_VERB, Tense, is_aside, reaches_present, tense_at
 
@@ -68,7 +68,7 @@ def parse_date(text: str, *, forwards: bool = False) -> datetime:
     try:
         moment = _parse(typed, forwards) if len(typed) <= 80 else None
         if moment and moment.year in YEARS:
-            return moment if moment.tzinfo else _local(moment)
+            return moment if moment.tzinfo else to_local(moment)
     except (ValueError, OverflowError):
         pass
     raise InvalidInputError(
@@ -110,15 +110,8 @@ def _parse(typed: str, forwards: bool) -> datetime | None:
     return parsed
 
 
-def _local(naive: datetime) -> datetime:
-    try:
-        return naive.astimezone()
-    except OSError:  # Windows knows no local time before 1970.
-        return naive.replace(tzinfo=datetime.now(UTC).astimezone().tzinfo)
-
-
 def _start_of(day: date) -> datetime:
-    return _local(datetime.combine(day, time()))
+    return to_local(datetime.combine(day, time()))
 
 
 def read_timing(text: str, said_at: datetime) -> Timing:

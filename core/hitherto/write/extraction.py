@@ -22,7 +22,7 @@ KeepProbabilities = Callable[[Sequence[str]], Sequence[float]]
 
 LONGEST_MESSAGE = 200_000  # Characters.
 _LONGEST_IMPERSONAL = 4  # Sentences. A longer paragraph in which the user does not appear is a document.
-_KEEP_FROM = 0.8
+_KEEP_FROM = 0.7
 _KEEP_FLAGGED_FROM = 0.05
 
 _FOREIGN_FIRST_PERSON = re.compile(
@@ -116,8 +116,9 @@ def _lasting(clause: Clause, keep_probabilities: KeepProbabilities, *, listed: b
         return []
     instructs = STANDING.search(text) and re.search(r"(?i)\b(?:you|your|me)\b", text)
     flagged = listed or instructs or (clause.flagged and FIRST_PERSON.search(text))
-    keep = keep_probabilities([text])[0] >= (_KEEP_FLAGGED_FROM if flagged else _KEEP_FROM)
-    return [(text, clause.quote)] if keep else []
+    # The judge is at its best on whole sentences.
+    (keep,) = keep_probabilities([f"{_capitalised(text)}."])
+    return [(text, clause.quote)] if keep >= (_KEEP_FLAGGED_FROM if flagged else _KEEP_FROM) else []
 
 
 def _standing_alone(clauses: list[Clause]) -> list[Clause]:

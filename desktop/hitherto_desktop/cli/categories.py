@@ -2,6 +2,7 @@
 
 import click
 
+from hitherto.errors import InvalidInputError
 from hitherto_desktop.cli import options
 from hitherto_desktop.cli.output import print_json, print_table, say
 from hitherto_desktop.cli.parsing import Group
@@ -36,24 +37,32 @@ def list_(as_json: bool) -> None:
 @_name
 @click.argument("description", default="", help=_DESCRIPTION)
 @click.option("--never-store", is_flag=True, help="Refuse what belongs in it.")
-def add(name: str, description: str, never_store: bool) -> None:
+@options.as_json
+def add(name: str, description: str, never_store: bool, as_json: bool) -> None:
     """Add a category."""
     with opened() as memories:
         category = memories.categories.add(name, description, never_store)
+    if as_json:
+        return print_json(category)
     say(f"Added {category.name}." + (" What belongs in it is refused from now on." if never_store else ""))
 
 
 @categories.command("edit")
 @_name
-@click.option("--description", metavar="NAME", help=_DESCRIPTION)
+@click.option("--description", metavar="TEXT", help=_DESCRIPTION)
 @click.option("--never-store/--store", default=None, help="Refuse what belongs in it, or store it again.")
-def edit(name: str, description: str | None, never_store: bool | None) -> None:
+@options.as_json
+def edit(name: str, description: str | None, never_store: bool | None, as_json: bool) -> None:
     """Change a category's description, or whether it is stored."""
     if description is None and never_store is None:
-        raise click.UsageError("Give --description, --never-store or --store.")
+        raise InvalidInputError(
+            "Nothing to change was given.", "Give --description, --never-store or --store."
+        )
     with opened() as memories:
         category = memories.categories.edit(name, description, never_store)
         held = memories.count_by("category").get(category.name, 0)
+    if as_json:
+        return print_json(category)
     say(f"{category.name} is {'never stored' if category.never_store else 'stored'}: {category.description}")
     if never_store and held:
         say(f"What it already holds ({held}) stays until you erase it.")
@@ -61,11 +70,13 @@ def edit(name: str, description: str | None, never_store: bool | None) -> None:
 
 @categories.command("rename")
 @_name
-@click.argument("new_name")
-def rename(name: str, new_name: str) -> None:
+@click.argument("new_name", help="What to call it.")
+@options.as_json
+def rename(name: str, new_name: str, as_json: bool) -> None:
     """Rename a category. Its memories move with it."""
     with opened() as memories:
-        say(f"Renamed to {memories.categories.rename(name, new_name).name}.")
+        category = memories.categories.rename(name, new_name)
+    print_json(category) if as_json else say(f"Renamed to {category.name}.")
 
 
 @categories.command("remove")

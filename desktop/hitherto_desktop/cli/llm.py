@@ -3,7 +3,7 @@
 import click
 
 from hitherto_desktop.cli import options
-from hitherto_desktop.cli.output import print_json, say, warn
+from hitherto_desktop.cli.output import day_and_time, print_json, say, warn
 from hitherto_desktop.cli.parsing import Group
 from hitherto_desktop.cli.prompts import secret
 from hitherto_desktop.cli.session import opened
@@ -21,7 +21,7 @@ def status(as_json: bool) -> None:
         return print_json(found)
     say(found.detail)
     if found.at:
-        say(f"Last called: {found.at.astimezone():%Y-%m-%d %H:%M}. Fallbacks: {found.fallbacks}.")
+        say(f"Last called: {day_and_time(found.at)}. Fallbacks: {found.fallbacks}.")
 
 
 @llm.command("use", examples=["llm use http://localhost:11434/v1 llama3.2"])
