@@ -1,17 +1,13 @@
 """The `hitherto` program: the window without arguments, a command with them."""
 
+import gc
 import io
+import os
 import sys
 
 
 def main() -> None:
-    # On Windows, pipes and files would get a legacy code page, which cannot hold most scripts.
-    encoding = "utf-8" if sys.platform == "win32" else None
-    if encoding and isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(encoding="utf-8-sig", errors="surrogateescape")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+    _prepare_streams()
     try:
         # Neither should wait for the other's imports.
         if len(sys.argv) == 1:
@@ -19,9 +15,7 @@ def main() -> None:
 
             open_window()
         else:
-            from hitherto_desktop.cli.exits import run
-
-            raise SystemExit(run(sys.argv[1:]))
+            _run_command()
     except KeyboardInterrupt:
         raise SystemExit(130) from None
     except Exception as error:
@@ -33,6 +27,29 @@ def main() -> None:
             raise
         warn(f"Error: {error}")
         raise SystemExit(1) from None
+
+
+def _prepare_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # It was closed, or the program has no console.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115
+    # On Windows, pipes and files would get a legacy code page, which cannot hold most scripts.
+    encoding = "utf-8" if sys.platform == "win32" else None
+    if encoding and isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(encoding="utf-8-sig", errors="surrogateescape")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
+
+
+def _run_command() -> None:
+    # Most commands are over in a moment, and need not spend it looking for garbage.
+    gc.set_threshold(50_000)
+    from hitherto_desktop.cli.exits import run
+
+    code = run(sys.argv[1:])
+    gc.freeze()
+    raise SystemExit(code)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from hitherto.model import EVERYTHING, Grant
 from hitherto.read.phrases import short
 from hitherto.times import format_day
 from hitherto_desktop.cli import options
-from hitherto_desktop.cli.output import print_json, print_table, say, warn
+from hitherto_desktop.cli.output import day_and_time, print_json, print_table, say, warn
 from hitherto_desktop.cli.parsing import Group
 from hitherto_desktop.cli.prompts import confirm
 from hitherto_desktop.cli.session import opened
@@ -48,8 +48,8 @@ def list_(as_json: bool) -> None:
 @click.option("--category", metavar="NAME", multiple=True, help="Only this category. Repeat for more.")
 @click.option("--hide", metavar="CATEGORY", multiple=True, help="Not this category.")
 @click.option("--all-spaces", is_flag=True, help="Lift the limit on spaces.")
-@click.option("--all-categories", is_flag=True, help="Lift that limit.")
-@click.option("--read-only/--may-write", default=None)
+@click.option("--all-categories", is_flag=True, help="Lift the limit on categories.")
+@click.option("--read-only/--may-write", default=None, help="Whether it may change anything.")
 @click.option("--ask-first/--no-ask-first", default=None, help="Its writes wait for your approval.")
 @options.as_json
 def grant(
@@ -99,7 +99,7 @@ def grant(
 def reads(name: str | None, limit: int, as_json: bool) -> None:
     """Show which memories assistants have read on this device, the latest first."""
     with opened() as memories:
-        calls = memories.reads.recent(limit, name and Assistants(memories).get(name).name)
+        calls = memories.reads.recent(limit, None if name is None else Assistants(memories).get(name).name)
         shown = memories.find(replace(EVERYTHING, ids={each for call in calls for each in call.ids}))
     texts = {memory.id: memory.text for memory in shown}
     rows = [(call.at, call.client, each, texts.get(each, "")) for call in calls for each in call.ids]
@@ -110,7 +110,7 @@ def reads(name: str | None, limit: int, as_json: bool) -> None:
     print_table(
         ["when", "assistant", "id", "memory"],
         (
-            [f"{format_day(at)} {at.astimezone():%H:%M}", client, short(memory_id), text or "(erased)"]
+            [day_and_time(at), client, short(memory_id), text or "(erased)"]
             for at, client, memory_id, text in rows
         ),
     )

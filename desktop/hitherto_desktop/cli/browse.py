@@ -1,11 +1,11 @@
-"""`recall`, `history`, `list` and `activity`."""
+"""`recall`, `history` and `activity`."""
 
 from datetime import datetime
 
 import click
 
-from hitherto import Memory, State
-from hitherto.model import DEFAULT_SPACE, READABLE
+from hitherto import Memory
+from hitherto.limits import MAX_HITS
 from hitherto.read.activity import Event
 from hitherto.read.phrases import counted, period, short
 from hitherto.times import format_day
@@ -20,7 +20,7 @@ from hitherto_desktop.cli.session import opened
 )
 @click.argument("query", help="A question, or a few words.")
 @options.as_of
-@options.limit(8)
+@options.limit(8, most=MAX_HITS)
 @options.space()
 @options.as_json
 def recall(query: str, as_of: datetime | None, limit: int, space: str | None, as_json: bool) -> None:
@@ -58,38 +58,6 @@ def history(id_or_query: str, space: str | None, as_json: bool) -> None:
     print_table(["id", "state", "when", "memory"], rows)
 
 
-@command("list", examples=["list --limit 20", "list --state past --category Work", "list --all --json"])
-@options.only_states
-@click.option("--all", "everything", is_flag=True, help="Also past, pending and retracted ones.")
-@options.only_space
-@options.only_category
-@options.only_pinned
-@options.as_of
-@options.limit(None)
-@options.as_json
-def list_(
-    states: tuple[State, ...],
-    everything: bool,
-    space: str | None,
-    category: str | None,
-    pinned: bool,
-    as_of: datetime | None,
-    limit: int | None,
-    as_json: bool,
-) -> None:
-    """List the current memories of all spaces, newest first."""
-    shown = READABLE if everything else states or (State.CURRENT,)
-    with opened() as memories:
-        where = options.chosen(memories, space, category, pinned, states=shown, as_of=as_of)
-        found = memories.find(where, limit)
-    if as_json:
-        return print_json(found)
-    if not found:
-        return say('No memories here. Add one with: hitherto remember "I prefer short answers"')
-    rows = ([short(m.id), period(m), m.category or "", _marks(m) + m.text] for m in found)
-    print_table(["id", "when", "category", "memory"], rows)
-
-
 @command("activity")
 @options.limit(30)
 @options.as_json
@@ -114,12 +82,3 @@ def describe(event: Event) -> str:
 
 def _row(memory: Memory, lead: str = "") -> list[str]:
     return [short(memory.id), period(memory), lead + memory.text]
-
-
-def _marks(memory: Memory) -> str:
-    marks = [
-        memory.state if memory.state is not State.CURRENT else "",
-        "pinned" if memory.pinned else "",
-        memory.space if memory.space != DEFAULT_SPACE else "",
-    ]
-    return "".join(f"[{mark}] " for mark in marks if mark)

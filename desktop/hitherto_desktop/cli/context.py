@@ -28,7 +28,7 @@ def context(
 ) -> None:
     """Print what an assistant should know about you, for a system prompt."""
     with opened() as memories:
-        view = memories.as_assistant(client) if client else memories
+        view = memories if client is None else memories.as_assistant(client)
         text = view.context(query, budget, space=space, peek=peek)
     if as_json:
         return print_json({"text": text, "tokens": count_tokens(text), "budget": budget})

@@ -1,13 +1,12 @@
 """Commands that change stored memories."""
 
-from collections.abc import Callable
 from datetime import datetime
 from enum import StrEnum
 from typing import TYPE_CHECKING
 
 import click
 
-from hitherto import Memories, Relation
+from hitherto import Relation
 from hitherto.errors import InvalidInputError
 from hitherto.read.phrases import counted, short
 from hitherto_desktop.cli import options
@@ -15,7 +14,7 @@ from hitherto_desktop.cli.browse import describe
 from hitherto_desktop.cli.output import print_json, print_table, progress_bar, say, warn
 from hitherto_desktop.cli.parsing import command
 from hitherto_desktop.cli.prompts import confirm
-from hitherto_desktop.cli.session import opened
+from hitherto_desktop.cli.session import act, opened
 
 if TYPE_CHECKING:
     from hitherto.write.curation import Fields
@@ -27,6 +26,13 @@ class Answer(StrEnum):
     REPLACES = "replaces"
     BOTH = "both"
     SAME = "same"
+
+
+_LINKED = {
+    Answer.REPLACES: "One now replaces the other.",
+    Answer.BOTH: "Both are true.",
+    Answer.SAME: "They are now one memory.",
+}
 
 
 @command("inbox")
@@ -42,13 +48,10 @@ def inbox(as_json: bool) -> None:
     rows = []
     for item in items:
         text = f"{item.other.text} -> {item.memory.text}" if item.other else item.memory.text
-        rows.append([short(item.id), item.kind, item.client or "you", text])
+        rows.append([short(item.id), item.kind, item.client or "You", text])
         rows += [["", "", "", f"  proposed: {item.proposal}"]] if item.proposal else []
     print_table(["id", "kind", "from", "memory"], rows)
-    say(
-        "",
-        "Yes: `hitherto approve ID`. No (to a question: both are true): `hitherto reject ID`.",
-    )
+    say("", "Yes: `hitherto approve ID`. No (to a question: both are true): `hitherto reject ID`.")
 
 
 @command("approve")
@@ -57,7 +60,7 @@ def inbox(as_json: bool) -> None:
 def approve(ids: tuple[str, ...], as_json: bool) -> None:
     """Say yes to inbox items: keep the memory, or let the newer replace the older."""
     with progress_bar("Approving") as progress:
-        _act("Approved.", lambda memories: memories.approve(ids, progress), as_json)
+        act("Approved.", lambda memories: memories.approve(ids, progress), as_json)
 
 
 @command("reject")
@@ -65,7 +68,7 @@ def approve(ids: tuple[str, ...], as_json: bool) -> None:
 @options.as_json
 def reject(ids: tuple[str, ...], as_json: bool) -> None:
     """Say no to inbox items: drop the memory, or keep both facts."""
-    _act("Rejected.", lambda memories: memories.reject(ids), as_json)
+    act("Rejected.", lambda memories: memories.reject(ids), as_json)
 
 
 @command("retract")
@@ -73,7 +76,7 @@ def reject(ids: tuple[str, ...], as_json: bool) -> None:
 @options.as_json
 def retract(ids: tuple[str, ...], as_json: bool) -> None:
     """Mark memories as never true. What they replaced is current again."""
-    _act("Retracted.", lambda memories: memories.retract(ids), as_json)
+    act("Retracted.", lambda memories: memories.retract(ids), as_json)
 
 
 @command("restore")
@@ -81,7 +84,7 @@ def retract(ids: tuple[str, ...], as_json: bool) -> None:
 @options.as_json
 def restore(ids: tuple[str, ...], as_json: bool) -> None:
     """Bring retracted memories back."""
-    _act("Restored.", lambda memories: memories.restore(ids), as_json)
+    act("Restored.", lambda memories: memories.restore(ids), as_json)
 
 
 @command("pin")
@@ -90,7 +93,7 @@ def restore(ids: tuple[str, ...], as_json: bool) -> None:
 @options.as_json
 def pin(ids: tuple[str, ...], off: bool, as_json: bool) -> None:
     """Have assistants always load these memories."""
-    _act("Unpinned." if off else "Pinned.", lambda memories: memories.pin(ids, not off), as_json)
+    act("Unpinned." if off else "Pinned.", lambda memories: memories.pin(ids, not off), as_json)
 
 
 @command(
@@ -100,7 +103,7 @@ def pin(ids: tuple[str, ...], off: bool, as_json: bool) -> None:
         'edit 3f9a1c2e --valid-from "3 May 2025" --expires never',
     ],
 )
-@click.argument("memory_id", metavar="ID")
+@click.argument("memory_id", metavar="ID", help="Its id, or the first characters.")
 @click.argument("text", required=False, help="The corrected text.")
 @options.date("--valid-from", "When it became true.")
 @click.option("--expires", metavar="DATE|never", help="When it stops being true.")
@@ -136,7 +139,7 @@ def edit(
         raise InvalidInputError(
             "Nothing to change was given.", "Give the new text, or an option from --help."
         )
-    _act("Edited.", lambda memories: memories.edit(memory_id, text, **fields), as_json)
+    act("Edited.", lambda memories: memories.edit(memory_id, text, **fields), as_json)
 
 
 @command("link", examples=["link 3f9a1c2e 77b0d4aa", "link 3f9a1c2e 77b0d4aa both"])
@@ -147,7 +150,7 @@ def edit(
 def link(old: str, new: str, answer: Answer, as_json: bool) -> None:
     """Say that the new memory replaces the old, that both are true, or that they say the same."""
     relation = Relation.NONE if answer is Answer.BOTH else Relation(answer.value)
-    _act("Done.", lambda memories: memories.link(old, new, relation), as_json)
+    act(_LINKED[answer], lambda memories: memories.link(old, new, relation), as_json)
 
 
 @command("undo")
@@ -181,17 +184,11 @@ def erase(ids: tuple[str, ...], everything: bool, space: str | None, yes: bool, 
             doomed = memories.erase_preview(ids) if ids else memories.erase_all_preview(space)
             for memory in doomed[:_SHOWN_BEFORE_ERASE]:
                 warn(f"  {short(memory.id)}  {memory.text}")
+            if len(doomed) > _SHOWN_BEFORE_ERASE:
+                warn(f"  and {len(doomed) - _SHOWN_BEFORE_ERASE:,} more")
             confirm(f"Erase {counted(len(doomed), 'memory', 'memories')} for good, on every device?", yes)
         erased = memories.erase(ids) if ids else memories.erase_all(space)
         synced = Sync(memories).enabled
     if as_json:
         return print_json({"erased": [memory.id for memory in erased]})
     say(f"Erased {counted(len(erased), 'memory', 'memories')}.", *[ERASE_LIMIT] * synced)
-
-
-def _act(done: str, change: Callable[[Memories], str], as_json: bool) -> None:
-    with opened() as memories:
-        action = change(memories)
-    if as_json:
-        return print_json({"action": action})
-    say(f"{done} `hitherto undo` takes it back.")

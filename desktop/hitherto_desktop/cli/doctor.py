@@ -13,7 +13,7 @@ from hitherto.home import home_folder
 from hitherto_desktop.cli import options
 from hitherto_desktop.cli.output import print_json, print_table, say, warn
 from hitherto_desktop.cli.parsing import command
-from hitherto_desktop.cli.snapshots import index_again
+from hitherto_desktop.cli.session import index, opened
 
 if TYPE_CHECKING:
     from hitherto.doctor import Finding
@@ -28,9 +28,9 @@ def doctor(rebuild: bool, as_json: bool) -> None:
     if rebuild:
         from hitherto.store import restore
 
-        for sentence in restore.rebuild(home).sentences():
-            (warn if as_json else say)(sentence)
-        index_again()
+        (warn if as_json else say)(*restore.rebuild(home).sentences())
+        with opened() as memories:
+            index(memories)
     found = findings(home)
     if as_json:
         print_json(found)

@@ -5,7 +5,7 @@ from hitherto.home import home_folder
 from hitherto.store import encryption
 from hitherto.store.keys import CODE_VARIABLE
 from hitherto_desktop.cli import options
-from hitherto_desktop.cli.output import print_json, say
+from hitherto_desktop.cli.output import print_json, print_recovery_code, say
 from hitherto_desktop.cli.parsing import Group
 from hitherto_desktop.cli.prompts import confirm, secret
 
@@ -67,9 +67,8 @@ def unlock() -> None:
 def _show(recovery_code: str, as_json: bool, *before: str) -> None:
     if as_json:
         return print_json({"recovery_code": recovery_code})
-    say(
-        *before,
-        f"Recovery code: {recovery_code}",
-        "",
+    say(*before)
+    print_recovery_code(
+        recovery_code,
         "Keep it away from this device. If the keychain loses the key, nothing else opens the store.",
     )

@@ -15,8 +15,7 @@ def run(arguments: list[str]) -> int:
     try:
         # Given the arguments, click expands no * or %NAME% in them on Windows.
         code = program.main(arguments, "hitherto", standalone_mode=False)
-        if sys.stdout is not None:
-            sys.stdout.flush()
+        sys.stdout.flush()
         return int(code or 0)
     except click.ClickException as error:
         error.show()

@@ -33,7 +33,10 @@ if TYPE_CHECKING:
 @options.per_project
 @click.option("--http", is_flag=True, help="Serve on this machine's loopback address.")
 @click.option(
-    "--port", metavar="NUMBER", type=click.IntRange(min=0, max=65535), help=f"{HTTP_PORT} at first."
+    "--port",
+    metavar="NUMBER",
+    type=click.IntRange(min=0, max=65535),
+    help=f"With --http. By default {HTTP_PORT}, or the one set in the window.",
 )
 def mcp(client: str | None, space: str | None, per_project: bool, http: bool, port: int | None) -> None:
     """Serve the memory to an assistant, over standard input and output or over HTTP."""

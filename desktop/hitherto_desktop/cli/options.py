@@ -16,6 +16,21 @@ Decorator = Callable[[Function], Function]
 _MOST = 1_000_000_000
 
 
+class Count(click.ParamType[int]):
+    """A number from 1 up that SQLite can hold. An `IntRange` would print its bounds in the help."""
+
+    name = "number"
+
+    def __init__(self, most: int = _MOST) -> None:
+        self.most = most
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        number = click.INT.convert(value, param, ctx)
+        if not 1 <= number <= self.most:
+            self.fail(f"Give a number from 1 to {self.most:,}.", param, ctx)
+        return number
+
+
 def read_date(text: str, *, forwards: bool = False, whole_day: bool = False) -> datetime:
     """With `forwards`, "Friday" is the next one. With `whole_day`, a bare day stands for its end."""
     from hitherto.write.dates import parse_date
@@ -32,15 +47,8 @@ def date(name: str, help: str, *, forwards: bool = False, whole_day: bool = Fals
 
 
 def limit(default: int | None, help: str = "At most this many.", most: int = _MOST) -> Decorator:
-    """A number that SQLite can hold, without the range that click would print in the help."""
     return click.option(
-        "--limit",
-        metavar="NUMBER",
-        type=int,
-        default=default,
-        show_default=True,
-        callback=lambda context, option, value: click.IntRange(1, most)(value, option, context),
-        help=help,
+        "--limit", metavar="NUMBER", type=Count(most), default=default, show_default=True, help=help
     )
 
 

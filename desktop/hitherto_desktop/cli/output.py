@@ -3,22 +3,28 @@
 import json
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
+import orjson
+
 from hitherto.model import Memory, Progress, no_progress
 from hitherto.read.phrases import period, short
+from hitherto.times import format_day
 
+_WRITTEN_AT_ONCE = 1_000
 # Control characters can rewrite the screen, and direction overrides can reorder a line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
 def safe(text: str) -> str:
     """One line, with control characters spelled out."""
+    if text.isprintable():
+        return text
     return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
@@ -27,20 +33,51 @@ def say(*lines: str) -> None:
         print(safe(line))
 
 
-def warn(line: str) -> None:
-    print(safe(line), file=sys.stderr)
+def warn(*lines: str) -> None:
+    for line in lines:
+        print(safe(line), file=sys.stderr)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Free text goes in the last column, which is neither padded nor cut."""
-    table = [[name.upper() for name in header], *([safe(cell) for cell in row] for row in rows)]
+    table = [[name.upper() for name in header], *(list(map(safe, row)) for row in rows)]
     widths = [max(len(row[column]) for row in table) for column in range(len(header) - 1)]
-    print("\n".join("  ".join([*map(str.ljust, row, widths), row[-1]]).rstrip() for row in table))
+    layout = "".join(f"{{:{width}}}  " for width in widths) + "{}"
+    print("\n".join([layout.format(*row).rstrip() for row in table]))
+
+
+def print_sections(sections: Mapping[str, Sequence[str]]) -> None:
+    """Those that have lines, under their headings."""
+    for heading, lines in sections.items():
+        if lines:
+            say(heading, *lines)
+
+
+def print_recovery_code(code: str, *advice: str) -> None:
+    say(f"Recovery code: {code}", "", *advice)
 
 
 def print_json(value: Any) -> None:
     # Indenting takes five times as long, and only a person needs it.
     print(json.dumps(value, default=_plain, indent=2 if sys.stdout.isatty() else None))
+
+
+def print_memories_as_json(memories: Sequence[Memory]) -> None:
+    """The same as `print_json`, several times as quickly."""
+    if sys.stdout.isatty():
+        return print_json(memories)
+    sys.stdout.write("[")
+    for start in range(0, len(memories), _WRITTEN_AT_ONCE):
+        page = ",".join(map(_memory_as_json, memories[start : start + _WRITTEN_AT_ONCE]))
+        sys.stdout.write("," * bool(start) + page)
+    print("]")
+
+
+def _memory_as_json(memory: Memory) -> str:
+    written = orjson.dumps(memory).decode()
+    if not written.isascii():  # Escapes pass through a pipe of any encoding.
+        return json.dumps(memory, default=_plain)
+    return f'{written[:-1]},"state":"{memory.state}"}}'
 
 
 def _plain(value: Any) -> Any:
@@ -84,3 +121,7 @@ def progress_bar(label: str) -> Iterator[Progress]:
 
 def source_line(memory: Memory) -> str:
     return f"  {short(memory.id)}  {memory.text}  ({period(memory)})"
+
+
+def day_and_time(moment: datetime) -> str:
+    return f"{format_day(moment)} {moment.astimezone():%H:%M}"

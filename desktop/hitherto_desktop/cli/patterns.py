@@ -12,7 +12,7 @@ from hitherto import Memory
 from hitherto.read.phrases import short
 from hitherto.times import format_day, now
 from hitherto_desktop.cli import options
-from hitherto_desktop.cli.output import print_json, say, source_line
+from hitherto_desktop.cli.output import print_json, print_sections, say, source_line
 from hitherto_desktop.cli.parsing import Group
 from hitherto_desktop.cli.session import opened
 
@@ -46,9 +46,7 @@ def overview(space: str | None, as_json: bool) -> None:
         "Recurring themes": [theme.summary for theme in recurring],
         "Goals": [_goal(goal) for goal in aims],
     }
-    for heading, lines in parts.items():
-        if lines:
-            say(heading, *(f"  {line}" for line in lines[:_IN_OVERVIEW]))
+    print_sections({name: [f"  {line}" for line in lines[:_IN_OVERVIEW]] for name, lines in parts.items()})
     if any(parts.values()):
         say("For all of them, with their memories: hitherto patterns themes | goals | check-ins")
     else:
@@ -114,9 +112,7 @@ def changes(
     }
     span = f"{format_day(found.since)} to {format_day(found.until)}"
     say(f"From {span}" if any(parts.values()) else f"Nothing changed from {span}.")
-    for heading, lines in parts.items():
-        if lines:
-            say(heading, *lines)
+    print_sections(parts)
     if found.more:
         say(f"{found.more:,} more: raise --limit or shorten the period.")
 

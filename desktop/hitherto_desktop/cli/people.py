@@ -3,16 +3,15 @@
 import click
 
 from hitherto_desktop.cli import options
-from hitherto_desktop.cli.output import print_json, print_table, say, source_line
+from hitherto_desktop.cli.output import print_json, print_sections, print_table, say, source_line
 from hitherto_desktop.cli.parsing import Group
-from hitherto_desktop.cli.session import opened
+from hitherto_desktop.cli.session import act, opened
 
 people = Group(
     "people", alone="list", help="Show the people and things that memories speak of, and correct their names."
 )
 
 _name = click.argument("name", help="Any of its names, such as Biscuit or 'my dog'.")
-_UNDO = "`hitherto undo` takes that back."
 
 
 @people.command("list")
@@ -54,41 +53,36 @@ def show(name: str, space: str | None, as_json: bool) -> None:
         ],
     }
     say(_named(page.entity.name, page.entity.aliases))
-    for heading, lines in parts.items():
-        if lines:
-            say(heading, *lines)
+    print_sections(parts)
 
 
 @people.command("rename")
 @_name
-@click.argument("new_name")
+@click.argument("new_name", help="What to call it.")
 @options.space()
-def rename(name: str, new_name: str, space: str | None) -> None:
+@options.as_json
+def rename(name: str, new_name: str, space: str | None, as_json: bool) -> None:
     """Show it by another name. The memories keep their words."""
-    with opened() as memories:
-        memories.entities.rename(name, new_name, space)
-    say(f"Renamed to {new_name}. {_UNDO}")
+    act(f"Renamed to {new_name}.", lambda memories: memories.entities.rename(name, new_name, space), as_json)
 
 
 @people.command("merge", examples=['people merge Bikkie "my dog"'])
 @_name
 @click.argument("into", help="The one whose name stays.")
 @options.space()
-def merge(name: str, into: str, space: str | None) -> None:
+@options.as_json
+def merge(name: str, into: str, space: str | None, as_json: bool) -> None:
     """Say that two names are one person or thing."""
-    with opened() as memories:
-        memories.entities.merge(name, into, space)
-    say(f"Merged {name} into {into}. {_UNDO}")
+    act(f"Merged {name} into {into}.", lambda memories: memories.entities.merge(name, into, space), as_json)
 
 
 @people.command("separate")
 @_name
 @options.space()
-def separate(name: str, space: str | None) -> None:
+@options.as_json
+def separate(name: str, space: str | None, as_json: bool) -> None:
     """Make each of its names an entry of its own."""
-    with opened() as memories:
-        memories.entities.separate(name, space)
-    say(f"Separated the names of {name}. {_UNDO}")
+    act(f"Separated the names of {name}.", lambda memories: memories.entities.separate(name, space), as_json)
 
 
 def _named(name: str, aliases: tuple[str, ...]) -> str:

@@ -18,7 +18,7 @@ SECTIONS = {
         "observe": ("observe.observe", "Save the lasting facts of a raw message."),
         "recall": ("browse.recall", "Find current facts by meaning and keyword."),
         "history": ("browse.history", "Show how a fact changed over time."),
-        "list": ("browse.list_", "List memories, newest first."),
+        "list": ("listing.list_", "List memories, newest first."),
     },
     "Review": {
         "inbox": ("curate.inbox", "List what waits for your answer."),

@@ -1,4 +1,4 @@
-"""What commands ask the person. Questions go to standard error, so that output can be piped."""
+"""What commands ask for or read from a pipe. Questions go to standard error, so that output can be piped."""
 
 import os
 import sys
@@ -37,6 +37,23 @@ def secret(label: str, variable: str | None = None) -> str:
     if piped := sys.stdin.readline().strip():
         return piped
     raise InvalidInputError(
-        f"There is no terminal to ask in ({label.lower()}).",
+        "There is no terminal to ask in.",
         f"Set ${variable}, or pipe it in." if variable else "Pipe it in.",
     )
+
+
+def text_or_input(argument: str) -> str:
+    """The argument, or for "-" what is piped in."""
+    if argument != "-":
+        return argument
+    from charset_normalizer import from_bytes
+
+    from hitherto.formats.files import ENCODINGS
+    from hitherto.write.extraction import LONGEST_MESSAGE
+
+    if sys.stdin.isatty():
+        raise InvalidInputError("No text was given.", "Put it in quotes after the command, or pipe it in.")
+    text = from_bytes(sys.stdin.buffer.read(4 * LONGEST_MESSAGE + 4), cp_isolation=ENCODINGS).best()
+    if text is None:
+        raise InvalidInputError("Standard input is not text.", "Pipe it in as UTF-8.")
+    return str(text)

@@ -10,6 +10,7 @@ from hitherto.times import format_day
 from hitherto_desktop.cli import options
 from hitherto_desktop.cli.output import print_json, print_table, say
 from hitherto_desktop.cli.parsing import command
+from hitherto_desktop.cli.prompts import text_or_input
 from hitherto_desktop.cli.session import opened
 
 
@@ -21,7 +22,7 @@ from hitherto_desktop.cli.session import opened
         'remember "Deploys go out on Tuesdays" --space shop',
     ],
 )
-@click.argument("text", help="One fact, in a sentence that stands alone.")
+@click.argument("text", help="One fact, in a sentence that stands alone; - reads standard input.")
 @options.date("--written-at", "When it was said.")
 @options.date("--valid-from", "When it became true.")
 @options.date("--expires", "When it stops being true.", forwards=True)
@@ -44,6 +45,9 @@ def remember(
     as_json: bool,
 ) -> None:
     """Save a fact. It may replace an older one, merge with one, or be refused as chatter."""
+    from hitherto.write.credentials import find_credential
+
+    text = text_or_input(text)
     with opened() as memories:
         outcome = memories.remember(
             text,
@@ -59,12 +63,12 @@ def remember(
     if as_json:
         return print_json(outcome)
     print_outcome(outcome)
-    if outcome.memory is None:
+    if outcome.memory is None and not find_credential(text):
         say("  To keep it anyway, add --force.")
 
 
 @command("refused")
-@click.option("--keep", metavar="NUMBER", type=int, help="Keep this one anyway.")
+@click.option("--keep", metavar="NUMBER", type=options.Count(), help="Keep this one anyway.")
 @options.as_json
 def refused(keep: int | None, as_json: bool) -> None:
     """List what was refused on this device in the last 30 days."""
@@ -78,7 +82,7 @@ def refused(keep: int | None, as_json: bool) -> None:
     if not refusals:
         return say("Nothing was refused lately.")
     rows = (
-        [str(r.id), format_day(r.at), r.client or "you", f"{r.text} ({r.reason})".strip()] for r in refusals
+        [str(r.id), format_day(r.at), r.client or "You", f"{r.text} ({r.reason})".strip()] for r in refusals
     )
     print_table(["number", "when", "from", "text"], rows)
 

@@ -61,19 +61,25 @@ def list_(as_json: bool) -> None:
 @options.only_space
 @click.option("--preview", is_flag=True, help="Only show what it would take.")
 @options.yes
-def add(action: Fate, days: int, category: str | None, space: str | None, preview: bool, yes: bool) -> None:
-    """Add a rule, after showing what it would take."""
+@options.as_json
+def add(
+    action: Fate, days: int, category: str | None, space: str | None, preview: bool, yes: bool, as_json: bool
+) -> None:
+    """Add a rule for a category or a space, after showing what it would take."""
     from hitherto.write.retention import Rule
 
     with opened() as memories:
         (due,) = memories.retention.preview(
             Rule("erase" if action is Fate.ERASE else "expire", days, category, space)
         )
-        _preview(due)
+        _preview(due, aside=as_json)
         if not preview:
             confirm("Add this rule?" + " Erasing cannot be undone." * (action is Fate.ERASE), yes)
             memories.retention.add(due.rule)
-            say("Added. It acts while the window or an assistant runs, or now: hitherto retention apply")
+    if as_json:
+        print_json(due)
+    elif not preview:
+        say("Added. It acts while the window or an assistant runs, or now: hitherto retention apply")
 
 
 @retention.command("remove")
@@ -90,24 +96,28 @@ def remove(number: int) -> None:
 
 @retention.command("apply")
 @options.yes
-def apply(yes: bool) -> None:
+@options.as_json
+def apply(yes: bool, as_json: bool) -> None:
     """Apply the rules now, after showing what they take."""
     with opened() as memories:
         due = memories.retention.preview()
         for each in due:
-            _preview(each)
+            _preview(each, aside=as_json)
         if any(each.memories for each in due):
             confirm("Apply the rules now?", yes)
         taken = memories.retention.apply()
+    if as_json:
+        return print_json(taken)
     for fate in Fate:
         count = sum(len(each.memories) for each in taken if each.rule.action == fate)
         say(f"{fate.title()}d {counted(count, 'memory', 'memories')}.")
 
 
-def _preview(due: Due, lead: str = "") -> None:
-    say(
+def _preview(due: Due, lead: str = "", *, aside: bool = False) -> None:
+    lines = [
         f"{lead}{due.rule.description} Due now: {len(due.memories):,}.",
         *map(source_line, due.memories[:_SHOWN]),
-    )
+    ]
     if len(due.memories) > _SHOWN:
-        say(f"  and {len(due.memories) - _SHOWN:,} older")
+        lines.append(f"  and {len(due.memories) - _SHOWN:,} older")
+    (warn if aside else say)(*lines)

@@ -6,10 +6,10 @@ from hitherto import Memories
 from hitherto.home import home_folder
 from hitherto.store import snapshots
 from hitherto_desktop.cli import options
-from hitherto_desktop.cli.output import print_json, print_table, progress_bar, say
+from hitherto_desktop.cli.output import day_and_time, print_json, print_table, say
 from hitherto_desktop.cli.parsing import Group
 from hitherto_desktop.cli.prompts import confirm
-from hitherto_desktop.cli.session import opened
+from hitherto_desktop.cli.session import index, opened
 
 snapshot = Group(
     "snapshot", alone="list", help="List, take and restore the daily copies of the store on this device."
@@ -28,10 +28,7 @@ def list_(as_json: bool) -> None:
     elif found:
         print_table(
             ["number", "taken", "size", "kind"],
-            (
-                [str(s.number), f"{s.taken_at.astimezone():%Y-%m-%d %H:%M}", megabytes(s.size), s.kind]
-                for s in found
-            ),
+            ([str(s.number), day_and_time(s.taken_at), megabytes(s.size), s.kind] for s in found),
         )
     else:
         say("There are no snapshots yet.")
@@ -65,12 +62,5 @@ def restore(number: int | None, yes: bool, as_json: bool) -> None:
         print_json(restored)
     else:
         say(*restored.sentences())
-    index_again()
-
-
-def index_again() -> None:
-    with (
-        opened() as memories,
-        progress_bar("Indexing by meaning (Ctrl+C leaves the rest for later)") as progress,
-    ):
-        memories.catch_up(progress)
+    with opened() as memories:
+        index(memories)

@@ -13,14 +13,22 @@ import click
 from hitherto import Memories
 from hitherto.model import Progress
 from hitherto.read.phrases import counted
+from hitherto.store.keys import CODE_VARIABLE
 from hitherto_desktop.cli import options
-from hitherto_desktop.cli.output import print_json, print_table, progress_bar, say, warn
+from hitherto_desktop.cli.output import (
+    day_and_time,
+    print_json,
+    print_recovery_code,
+    print_table,
+    progress_bar,
+    say,
+    warn,
+)
 from hitherto_desktop.cli.parsing import Group, command
 from hitherto_desktop.cli.prompts import confirm, secret
+from hitherto_desktop.cli.session import INDEXING, watched
 
 if TYPE_CHECKING:
-    from datetime import datetime
-
     from hitherto_sync import Exchange, Sync, SyncStatus
 
 sync_ = Group(
@@ -81,12 +89,12 @@ def status(as_json: bool) -> None:
     if found.folder:
         say(f"Folder: {found.folder}")
     if found.last_exchange:
-        say(f"Last file read or written: {_moment(found.last_exchange)}")
+        say(f"Last file read or written: {day_and_time(found.last_exchange)}")
     if found.devices:
         say("")
         print_table(
             ["last change", "device"],
-            ([_moment(d.last_change), d.name + " (this one)" * d.this_device] for d in found.devices),
+            ([day_and_time(d.last_change), d.name + " (this one)" * d.this_device] for d in found.devices),
         )
     _show_trouble(found)
 
@@ -112,7 +120,7 @@ def passphrase(as_json: bool) -> None:
 def recover(folder: str, as_json: bool) -> None:
     """Join with the recovery code (or $HITHERTO_RECOVERY_CODE) and set a new passphrase."""
     with _opened() as (sync, progress):
-        old_code = secret("Recovery code", "HITHERTO_RECOVERY_CODE")
+        old_code = secret("Recovery code", CODE_VARIABLE)
         code = sync.recover(folder, old_code, _new_passphrase(), progress)
         _show_code(code, sync.status(), _TELL_THE_OTHERS, as_json)
 
@@ -166,15 +174,8 @@ def reset(yes: bool) -> None:
 def _opened() -> Iterator[tuple[Sync, Progress]]:
     from hitherto_sync import Sync
 
-    with (
-        Memories.open() as memories,
-        progress_bar("Downloading the model") as downloading,
-        progress_bar("Syncing") as progress,
-    ):
-        memories.embedder.on_download = downloading
+    with watched() as memories, progress_bar("Syncing") as progress:
         yield Sync(memories), progress
-        if memories.embedder.problem is not None:
-            warn(str(memories.embedder.problem))
 
 
 def _new_passphrase() -> str:
@@ -195,12 +196,9 @@ def _new_passphrase() -> str:
 def _show_code(code: str, found: SyncStatus, then: str, as_json: bool) -> None:
     if as_json:
         return print_json({"recovery_code": code, "status": found})
-    say(
-        f"Sync folder: {found.folder}",
-        found.summary,
-        "",
-        f"Recovery code: {code}",
-        "",
+    say(f"Sync folder: {found.folder}", found.summary, "")
+    print_recovery_code(
+        code,
         "Keep it away from this device and the folder. It opens your memories if you forget the passphrase,",
         "and is not shown again.",
         then,
@@ -214,7 +212,7 @@ def _finish(sync: Sync, result: Exchange, as_json: bool, index: bool = True) -> 
     if result.status.state is not SyncState.OK:
         raise SyncError(result.status.summary, " ".join(_next_step(result.status)))
     if index:
-        with progress_bar("Indexing by meaning (Ctrl+C leaves the rest for later)") as progress:
+        with progress_bar(INDEXING) as progress:
             result = sync.catch_up(result, progress)
     else:
         warn("Keyword search works now. The window, an assistant or `hitherto sync now` indexes by meaning.")
@@ -236,9 +234,4 @@ def _next_step(found: SyncStatus) -> list[str]:
 
 
 def _show_trouble(found: SyncStatus) -> None:
-    for line in (*found.warnings, *(problem.message for problem in found.problems)):
-        warn(line)
-
-
-def _moment(moment: datetime) -> str:
-    return f"{moment.astimezone():%Y-%m-%d %H:%M}"
+    warn(*found.warnings, *(problem.message for problem in found.problems))

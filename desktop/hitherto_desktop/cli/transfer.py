@@ -21,10 +21,10 @@ from hitherto.read.phrases import counted, short
 from hitherto.times import format_day
 from hitherto_desktop.cli import options
 from hitherto_desktop.cli.exits import INTERRUPTED
-from hitherto_desktop.cli.output import print_json, print_table, progress_bar, say
+from hitherto_desktop.cli.output import print_json, print_table, progress_bar, say, warn
 from hitherto_desktop.cli.parsing import command
 from hitherto_desktop.cli.prompts import ask, confirm
-from hitherto_desktop.cli.session import opened
+from hitherto_desktop.cli.session import INDEXING, opened
 
 if TYPE_CHECKING:
     from hitherto.formats.report import ImportReport, Preview
@@ -91,7 +91,7 @@ def import_(
             )
         if not report.cancelled:
             # What is left unindexed is found by keyword, and indexed later.
-            with suppress(CancelledError), _cancellable("Indexing") as progress:
+            with suppress(CancelledError), _cancellable(INDEXING) as progress:
                 memories.catch_up(progress)
     if as_json:
         print_json(_counts(report))
@@ -158,6 +158,8 @@ def _as_file(path: Path) -> Iterator[Path]:
     import shutil
     import tempfile
 
+    if sys.stdin.isatty():
+        warn(f"Paste the list, then press {'Ctrl+Z and Enter' if sys.platform == 'win32' else 'Ctrl+D'}.")
     with tempfile.TemporaryDirectory() as folder:
         with (pasted := Path(folder, "pasted.txt")).open("wb") as stream:
             shutil.copyfileobj(sys.stdin.buffer, stream)
