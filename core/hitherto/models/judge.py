@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hitherto.errors import ModelError
+from hitherto.models.runtime import open_network, open_tokenizer
 
 MODEL_FOLDER = Path(__file__).parent / "judge_model"
 START, SEPARATOR = 1, 2  # Token ids.
@@ -99,19 +100,10 @@ def _keep(logits: list[float]) -> float:
 
 
 def _load(folder: Path) -> _Model:
-    import onnxruntime
-    from tokenizers import Tokenizer
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = options.inter_op_num_threads = 1
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
-    options.log_severity_level = 4
     try:
-        early, late = (
-            onnxruntime.InferenceSession(folder / name, options, providers=["CPUExecutionProvider"])
-            for name in ("early.onnx", "late.onnx")
+        return _Model(
+            open_tokenizer(folder), open_network(folder / "early.onnx"), open_network(folder / "late.onnx")
         )
-        return _Model(Tokenizer.from_file(str(folder / "tokenizer.json")).compile(), early, late)
     except Exception as error:  # Both libraries raise plain subclasses of Exception.
         raise ModelError(
             f"The judge's model in {folder} is missing or damaged.", "Install Hitherto again."

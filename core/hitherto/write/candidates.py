@@ -9,7 +9,7 @@ from hitherto.model import APPROVED, Filter, Memory, State
 from hitherto.store import terms
 from hitherto.store.reader import Reader
 from hitherto.store.search import search
-from hitherto.write.closeness import closeness
+from hitherto.write.closeness import rough_closeness
 from hitherto.write.decision import Candidate
 from hitherto.write.owner import find_owner_name
 from hitherto.write.subjects import is_verb
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _WANTED = 8
 _NEAREST = 4
 _MOST_NAMES = 4
-_MOST = 16
+_MOST = 12
 
 
 def find_candidates(reader: Reader, new: Memory, vector: Vector) -> list[Candidate]:
@@ -42,9 +42,11 @@ def find_candidates(reader: Reader, new: Memory, vector: Vector) -> list[Candida
     for match in sorted(matches, key=lambda match: (-(match.cosine or 0), match.id)):
         if match.fact != new.id:
             similarity.setdefault(match.fact, match.cosine or 0)
-    facts = reader.by_id(list(similarity)[: 4 * _MOST], where)
+    facts = reader.by_id(list(similarity)[: 3 * _MOST], where)
     standing = [old for old in facts.values() if not old.undone]
-    nearest = sorted(standing, key=lambda old: (-closeness(new, old, similarity[old.id]), old.id))[:_MOST]
+    nearest = sorted(standing, key=lambda old: (-rough_closeness(new, old, similarity[old.id]), old.id))[
+        :_MOST
+    ]
     owner = find_owner_name(reader, _first_names([new, *nearest[:_NEAREST]]), new.text)
     return [Candidate(old, similarity[old.id], owner) for old in nearest]
 

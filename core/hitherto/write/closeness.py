@@ -8,7 +8,7 @@ from hitherto.model import Memory
 from hitherto.write.owner import OwnerName
 from hitherto.write.topics import touched_topics
 from hitherto.write.wording import wording
-from hitherto.write.words import word_set
+from hitherto.write.words import split_words, word_set
 
 _SHARED_KIND = 0.2
 _SHARED_TOPIC = 0.15
@@ -38,14 +38,24 @@ def reach_of(new: Memory) -> Reach:
     return _AFTER_CHANGE if cued or any(lower.endswith("ed") for lower in lowers[:4]) else _PLAIN
 
 
+def rough_closeness(new: Memory, old: Memory, similarity: float) -> float:
+    """From what is stored, without reading the texts."""
+    shares_kind = not set(new.kinds).isdisjoint(old.kinds)
+    return similarity + _SHARED_KIND * shares_kind + _SHARED_TOPIC * _share_topic(new, old)
+
+
+def _share_topic(new: Memory, old: Memory) -> bool:
+    return new.topic is not None and new.topic == old.topic
+
+
 def closeness(new: Memory, old: Memory, similarity: float, owner: OwnerName | None = None) -> float:
     """Meaning alone puts Postgres far from ClickHouse, and all notes that use the owner's name close."""
     shared = set(new.entities) & set(old.entities)
     owners = {name for name in shared if owner and name.partition(" ")[0] == owner.name}
+    touches = not _share_topic(new, old) and not _topics(new).isdisjoint(_topics(old))
     return (
-        similarity
-        + _SHARED_KIND * (not set(new.kinds).isdisjoint(old.kinds))
-        + _SHARED_TOPIC * (not _topics(new).isdisjoint(_topics(old)))
+        rough_closeness(new, old, similarity)
+        + _SHARED_TOPIC * touches
         + _SHARED_NAME * bool(shared - owners - {new.subject})
         + _OWNER_NAME_IN_BOTH * bool(owners)
     )
@@ -57,4 +67,4 @@ def _topics(memory: Memory) -> set[str]:
 
 @lru_cache(maxsize=512)
 def _touched(text: str, kinds: tuple[str, ...]) -> set[str]:
-    return touched_topics(wording(text).words, kinds)
+    return touched_topics(split_words(text), kinds)

@@ -14,9 +14,12 @@ from hitherto.write.ordering import old_and_new
 from hitherto.write.owner import Evidence, OwnerName, as_user
 from hitherto.write.policy import can_judge
 from hitherto.write.scope import Scope, compare_scopes
-from hitherto.write.wording import are_twins, covers, wording
+from hitherto.write.wording import are_twins, covers, wording, words_lost
 
 MERGE = 0.8
+MERGE_ANY_WORDS = 0.97
+MOST_LOST_IN_MERGE = 3
+MOST_LOST_IN_REFINING = 2
 REPLACE = 0.7
 REPLACE_DISTANT = 0.9
 CLOSE = 0.4
@@ -109,9 +112,11 @@ def _merge(pair: _Pair, scores: Scores) -> Verdict | None:
     if scores.same + scores.refines < MERGE or len(days) > 1 or pair.owner is Evidence.ONE_NOTE:
         return None
     old, new = wording(pair.old_text), wording(pair.new_text)
-    if scores.same >= scores.refines and covers(old, new):
+    loses_little = words_lost(old, new) <= MOST_LOST_IN_MERGE or scores.same >= MERGE_ANY_WORDS
+    if scores.same >= scores.refines and loses_little and covers(old, new):
         return Verdict(pair.old, Relation.SAME, "judge_same")
-    if covers(new, old) and (scores.refines > scores.same or len(new.words) >= len(old.words)):
+    says_more = scores.refines > scores.same or len(new.words) >= len(old.words)
+    if says_more and words_lost(new, old) <= MOST_LOST_IN_REFINING and covers(new, old):
         return Verdict(pair.old, Relation.REFINES, "judge_detail")
     return None
 

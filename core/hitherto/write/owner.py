@@ -8,7 +8,7 @@ from typing import NamedTuple
 from hitherto.store.mentions import Usage, about_own_name, first_usages
 from hitherto.store.reader import Reader
 from hitherto.write.subjects import OWNER_WORDS, RELATIONS, is_verb
-from hitherto.write.words import looks_like_name, split_words
+from hitherto.write.words import is_ordinary, looks_like_name, split_words
 
 _USAGES_READ = 16
 _NOTE_WORDS = 9
@@ -52,6 +52,8 @@ def find_owner_name(reader: Reader, names: list[str], new_text: str) -> OwnerNam
 
 def _notes(name: str, usages: list[Usage], new_text: str) -> int:
     """How many read as an assistant's notes on its user; none if anything shows that this is someone else."""
+    if is_ordinary(name.lower()):
+        return 0
     if all(usage.text != new_text for usage in usages):
         usages = [*usages, Usage(new_text, "")]
     notes = seen = amid_owners = 0

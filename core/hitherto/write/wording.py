@@ -35,6 +35,10 @@ _EXCLUSIONS = word_set(
     "without avoid avoids dislike dislikes hate hates allergic allergy intolerant only free non quit stopped "
     "vegan vegetarian pescatarian teetotal sober rather instead off unable refuses deaf blind banned"
 )
+_EMPTY_WORDS = (
+    FUNCTION_WORDS | OWNER_WORDS | word_set("all any who which when there them him than into about")
+)
+_STEM = 4
 _LONGEST_LABEL = 4
 
 
@@ -95,6 +99,16 @@ def covers(kept: Wording, hidden: Wording) -> bool:
         and all(_has_name(kept, name) for name, _ in hidden.names)
         and not _reordered(kept, hidden)
     )
+
+
+def words_lost(kept: Wording, hidden: Wording) -> int:
+    """How many of the words that carry the meaning of `hidden` are not in `kept`."""
+    return len(_stems(hidden) - _stems(kept))
+
+
+def _stems(text: Wording) -> set[str]:
+    telling = (word.lower for word in text.words if word.lower not in _EMPTY_WORDS and len(word.lower) > 2)
+    return {lower.removesuffix("s").removesuffix("ing").removesuffix("e")[:_STEM] for lower in telling}
 
 
 def _has_name(text: Wording, name: str) -> bool:
