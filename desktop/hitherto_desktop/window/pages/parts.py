@@ -61,6 +61,10 @@ def memory_line(session: Session, memory: Memory, detail: str = "", *, faded: bo
     )
 
 
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def lines(*parts: Part) -> Card:
     """A box around `Line`s, which bring their own margins."""
     card = Card(*parts)

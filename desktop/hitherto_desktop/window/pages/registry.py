@@ -35,9 +35,9 @@ def export(session: Session, window: QWidget) -> None:
 
 
 def _show_sample(session: Session, window: QWidget) -> None:
-    from hitherto_desktop.window.pages.start.sample import show_sample
+    from hitherto_desktop.window.pages.start.sample import ask_for_sample
 
-    show_sample(session, window)
+    ask_for_sample(session, window)
 
 
 PAGES = [

@@ -8,6 +8,7 @@ _PLACES = {
     "model download": "“Download” in Settings",
     "model list": "the list of models",
     "snapshot list": "the snapshots in Settings",
+    "list": "A command",
     "activity": "the Activity page",
     "inbox": "the Inbox",
     "refused": "the Inbox",

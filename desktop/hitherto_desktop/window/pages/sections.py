@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -46,8 +47,17 @@ class Section(QWidget, Generic[T]):
     def draw(self, found: T) -> Iterable[Part]:
         raise NotImplementedError
 
-    def refresh(self) -> None:
-        self.session.read(self, self.read, self.present, self._fail, key="section")
+    def refresh(self, later: Sequence[Section[Any]] = ()) -> None:
+        """The `later` sections follow in turn: reading them all at once would take far more memory."""
+
+        def then(show: Callable[[Any], None], result: object) -> None:
+            show(result)
+            if later:
+                later[0].refresh(later[1:])
+
+        self.session.read(
+            self, self.read, partial(then, self.present), partial(then, self._fail), key="section"
+        )
 
     def present(self, found: T) -> None:
         if found != self._found:
@@ -109,7 +119,8 @@ class TabbedPage(ScrollPage):
                 section.setVisible(name == shown)
         for section in self._made[shown]:
             section.space = self.space
-            section.refresh()
+        first, *later = self._made[shown]
+        first.refresh(later)
 
 
 def order_tab_stops(within: QWidget) -> None:

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QWidget
 
 from hitherto.read.patterns import Series
 from hitherto_desktop.window import theme
+from hitherto_desktop.window.pages.parts import capitalised
 from hitherto_desktop.window.row_painter import paint_text
 from hitherto_desktop.window.words import dotted
 
@@ -110,8 +111,7 @@ class Chart(QWidget):
         shades, shown, middle = theme.colours(), self._themes[number], top + self._line // 2
         left, step = self._axis()
         painter.setPen(QColor(shades.muted))
-        label = shown.theme.label
-        paint_text(painter, QRect(0, top, left - 8, self._line), label[:1].upper() + label[1:])
+        paint_text(painter, QRect(0, top, left - 8, self._line), capitalised(shown.theme.label))
         painter.fillRect(left, middle, self.width() - left, 1, QColor(shades.line))
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(shades.warning))

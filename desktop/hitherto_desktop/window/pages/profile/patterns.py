@@ -7,7 +7,7 @@ from hitherto.memories import Memories
 from hitherto.read.patterns import CheckIn, Goal, Series, Theme
 from hitherto.times import format_day
 from hitherto_desktop.window.add_dialog import AddDialog
-from hitherto_desktop.window.pages.parts import entry, listed, note, topic
+from hitherto_desktop.window.pages.parts import capitalised, entry, listed, note, topic
 from hitherto_desktop.window.pages.profile.chart import Chart
 from hitherto_desktop.window.pages.profile.folded import Folded
 from hitherto_desktop.window.pages.sections import Section
@@ -15,6 +15,7 @@ from hitherto_desktop.window.widgets import Badge, Button, Card, Part, Tone, col
 from hitherto_desktop.window.words import dotted, one_line, quoted
 
 _MOST_SHOWN = 20
+_MOST_CHECK_INS = 4
 _GOAL_STATES: dict[str, tuple[str, Tone]] = {
     "active": ("Under way", "accent"),
     "quiet": ("Gone quiet", "warning"),
@@ -25,7 +26,7 @@ _GOAL_STATES: dict[str, tuple[str, Tone]] = {
 
 class CheckIns(Section[list[CheckIn]]):
     def read(self, memories: Memories) -> list[CheckIn]:
-        return memories.patterns.check_ins(self.space)[:_MOST_SHOWN]
+        return memories.patterns.check_ins(self.space)[:_MOST_CHECK_INS]
 
     def draw(self, found: list[CheckIn]) -> Iterator[Part]:
         if found:
@@ -67,7 +68,7 @@ class Themes(Section[list[Theme]]):
 
     def _entry(self, theme: Theme) -> Part:
         how_often = theme.summary.removeprefix(theme.label).lstrip(": ")
-        title = theme.label[:1].upper() + theme.label[1:]
+        title = capitalised(theme.label)
         return column(entry(title, how_often), Folded(self, theme.label, theme.memories), spacing=4)
 
 

@@ -34,7 +34,7 @@ class SearchModel(Section[_Model]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._watch = QTimer(self, singleShot=True, interval=_WATCH_MS)
-        self._watch.timeout.connect(self.refresh)
+        self._watch.timeout.connect(lambda: self.refresh())
 
     def read(self, memories: Memories) -> _Model:
         embedder = memories.embedder

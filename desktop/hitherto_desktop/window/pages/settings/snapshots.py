@@ -10,7 +10,7 @@ from hitherto.memories import Memories
 from hitherto.store import restore, snapshots
 from hitherto.store.failures import KeyMissingError
 from hitherto.store.snapshots import Snapshot
-from hitherto_desktop.window.pages.parts import entry, listed, note, topic
+from hitherto_desktop.window.pages.parts import capitalised, entry, listed, note, topic
 from hitherto_desktop.window.pages.sections import Section
 from hitherto_desktop.window.pages.work_dialog import WorkDialog
 from hitherto_desktop.window.session import Session
@@ -46,7 +46,7 @@ def snapshot_entry(parent: QWidget, session: Session, snapshot: Snapshot) -> Par
     when = day_and_time(snapshot.taken_at)
     name = f"Restore snapshot {snapshot.number}"
     return entry(
-        when[0].upper() + when[1:],
+        capitalised(when),
         dotted(f"Snapshot {snapshot.number}", _KINDS[snapshot.kind], megabytes(snapshot.size)),
         Button("Restore", lambda: RestoreDialog(parent, session, snapshot).open(), name=name),
     )

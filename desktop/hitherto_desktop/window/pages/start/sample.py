@@ -44,6 +44,17 @@ class _Banner(QToolBar):
             self.deleteLater()
 
 
+def ask_for_sample(session: Session, window: QWidget) -> None:
+    """Opening another store stops the work that is under way."""
+    if session.tasks:
+        text = f"{session.tasks[0].title} has not finished. What is done so far is kept."
+        confirm(
+            window, "Look at sample data now?", text, "Stop and look", lambda: show_sample(session, window)
+        )
+    else:
+        show_sample(session, window)
+
+
 def show_sample(session: Session, window: QWidget) -> None:
     def begin(scratch: TemporaryDirectory[str]) -> None:
         assert isinstance(window, QMainWindow)
