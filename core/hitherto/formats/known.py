@@ -16,8 +16,9 @@ IMPORT_SUFFIX = " import"
 
 class Known:
     def __init__(self, memories: "Memories") -> None:
-        self._ids: dict[tuple[str, int], list[str]] = defaultdict(list)
-        self._said: set[tuple[str, datetime]] = set()
+        # Hashes and joined ids, since these span the store: tuples and lists took three times the memory.
+        self._ids: dict[int, str] = defaultdict(str)
+        self._said: set[int] = set()
         self._imported: set[str] = set()
         self._erased_at: set[datetime] = set()
         retracted = memories.find(Filter(states=(State.RETRACTED,), wordings=True))
@@ -26,28 +27,30 @@ class Known:
         denied = {digest(memory.text) for memory in retracted if not memory.undone}
         pending = memories.find(Filter(states=(State.PENDING,)))
         self._pending = {memory.id for memory in pending if digest(memory.text) not in denied}
-        repeats: dict[str, tuple[str, datetime]] = {}
+        repeats: dict[int, int] = {}
         erased = memories.log.erased_targets()
         for _, change in memories.log.read():
             kind, target, body = change["kind"], change["target"], change["body"]
             by_import = change["author"].endswith(IMPORT_SUFFIX)
             if kind == "undo":
-                repeats.pop(body["change"], None)
+                repeats.pop(hash(body["change"]), None)
             elif kind in {"add", "said"} and target not in undone:
                 at = datetime.fromisoformat(body["written_at" if kind == "add" else "at"])
-                repeats[change["id"]] = target, at
+                repeats[hash(change["id"])] = hash((target, at))
                 if by_import and target in erased:
                     self._erased_at.add(at)
                 if kind == "add" and "text" in body:
-                    self._ids[body["space"], digest(body["text"])].append(target)
+                    self._ids[hash((body["space"], digest(body["text"])))] += f" {target}"
                     if by_import:
                         self._imported.add(target)
         self._said.update(repeats.values())
 
     def find(self, statement: Statement, *, dated: bool) -> str | None:
         """The memory that already holds it. The same words on another date are news, as in "back to Vim"."""
-        ids = self._ids.get((statement.space or DEFAULT_SPACE, digest(statement.text)), ())
-        return next((each for each in ids if not dated or (each, statement.written_at) in self._said), None)
+        ids = self._ids.get(hash((statement.space or DEFAULT_SPACE, digest(statement.text))), "").split()
+        return next(
+            (each for each in ids if not dated or hash((each, statement.written_at)) in self._said), None
+        )
 
     def is_waiting(self, memory_id: str) -> bool:
         return memory_id in self._pending and memory_id in self._imported
