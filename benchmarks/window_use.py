@@ -17,7 +17,7 @@ from hitherto_desktop.window.app import show_window
 from hitherto_desktop.window.main_window import MainWindow
 
 _BEAT_MS = 2
-_IMPORTED = 1_000
+_IMPORTED = 300
 _QUERIES = ["what database do I use?", "allergies", "where does my sister live", "running goal"]
 
 _LINES = """
@@ -143,7 +143,7 @@ def receive(window: MainWindow, other: Path) -> None:
     )
     with subprocess.Popen([sys.executable, "-c", program, other]):
         wait(200, lambda: window.sidebar.counts.pages["memories"] > before)
-    deadline = time.monotonic() + 30  # Of embedding and judging what came.
+    deadline = time.monotonic() + 15  # Of embedding and judging what came.
     while backlog[-1] and time.monotonic() < deadline:
         session.read(window, lambda memories: memories.backlog(), backlog.append)
         wait(1000)
@@ -152,7 +152,7 @@ def receive(window: MainWindow, other: Path) -> None:
 def main(home: Path, parts: list[str]) -> None:
     other = write_elsewhere(home) if "sync" in parts else None
     imported = facts_file(home, "Ana") if "import" in parts else None
-    app = QApplication([])
+    QApplication([])
     heartbeat = Heartbeat()
     window = show_window(home)
     with heartbeat.during("starting"):
@@ -171,7 +171,6 @@ def main(home: Path, parts: list[str]) -> None:
             with heartbeat.during(name):
                 use()
     window.session.close()
-    app.shutdown()
 
 
 if __name__ == "__main__":

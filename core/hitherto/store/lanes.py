@@ -12,10 +12,11 @@ def chain_spans(
 ) -> tuple[list[str], tuple[datetime, datetime] | None]:
     """The chains with at least `fewest` facts, the latest changed first, and the range of their starts."""
     condition, bindings = reader.condition(where)
-    rows = reader.db.rows(
-        f"""SELECT chain, min(valid_from), max(valid_from) FROM memories m WHERE {condition}
-        GROUP BY chain HAVING count(*) >= ? ORDER BY 3 DESC, chain""",
+    # As one row: each row fetched means a wait for the interpreter's lock.
+    ((chains, first, last),) = reader.db.rows(
+        f"""SELECT group_concat(chain, ' ' ORDER BY last DESC, chain), min(first), max(last) FROM (
+            SELECT chain, min(valid_from) AS first, max(valid_from) AS last FROM memories m
+            WHERE {condition} GROUP BY chain HAVING count(*) >= ?)""",
         [*bindings, fewest],
     )
-    span = (from_micros(min(row[1] for row in rows)), from_micros(rows[0][2])) if rows else None
-    return [row[0] for row in rows], span
+    return (chains.split(), (from_micros(first), from_micros(last))) if chains else ([], None)

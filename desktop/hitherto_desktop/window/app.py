@@ -1,14 +1,18 @@
 """Starts the window."""
 
+import ctypes
 import os
 import signal
 import sys
+from importlib import import_module
+from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from hitherto.home import home_folder
+from hitherto.memories import Memories
 from hitherto_desktop.window.main_window import MainWindow
 from hitherto_desktop.window.model_start import prepare_model
 from hitherto_desktop.window.session import Session
@@ -18,6 +22,7 @@ from hitherto_desktop.window.worker import explained
 # Each time that Qt calls Python, it waits this long for a busy worker to let go of the interpreter.
 _SWITCH_SECONDS = 0.0002
 _SIGNAL_MS = 500
+_M_ARENA_MAX = -8
 
 
 def run(home: str | os.PathLike[str] | None = None) -> int:
@@ -33,6 +38,7 @@ def run(home: str | os.PathLike[str] | None = None) -> int:
     try:
         return app.exec()
     finally:
+        window.save_preferences()
         instance.release()
         window.session.close()
 
@@ -40,6 +46,7 @@ def run(home: str | os.PathLike[str] | None = None) -> int:
 def show_window(home: str | os.PathLike[str] | None = None) -> MainWindow:
     """Call `window.session.close()` when it has gone."""
     sys.setswitchinterval(_SWITCH_SECONDS)
+    _share_one_heap()
     session = Session(home_folder(home))
     window = MainWindow(session)
     session.opened.connect(lambda: prepare_model(session))
@@ -49,12 +56,23 @@ def show_window(home: str | os.PathLike[str] | None = None) -> MainWindow:
     return window
 
 
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap of its own, and each stays as large as its largest job."""
+    if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
+        set_option(_M_ARENA_MAX, 1)
+
+
 def _start(window: MainWindow) -> None:
-    window.session.open()
+    window.session.open(opener=_open_and_load_first_page)
     if QSystemTrayIcon.isSystemTrayAvailable():
         from hitherto_desktop.window.tray import Tray
 
         Tray(window).show()
+
+
+def _open_and_load_first_page(home: Path) -> Memories:
+    import_module("hitherto_desktop.window.pages.memories.page")  # Off the GUI thread.
+    return Memories.open(home)
 
 
 def _handle_faults_and_signals(window: MainWindow) -> None:

@@ -109,9 +109,12 @@ class MainWindow(QMainWindow):
         else:
             stop()
 
-    def closeEvent(self, event: QCloseEvent) -> None:
+    def save_preferences(self) -> None:
         self.preferences.set("geometry", self.saveGeometry())
         self.preferences.save()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.save_preferences()
         if self.session.tasks and not (self._quitting or self.stays_in_tray):
             event.ignore()
             self.quit()

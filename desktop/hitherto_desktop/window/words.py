@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING
 
 from hitherto.read.phrases import counted
-from hitherto.times import format_day, local_day, now
+from hitherto.times import format_day, local_day, now, to_local
 
 if TYPE_CHECKING:
     from hitherto.read.activity import Event
@@ -57,7 +57,7 @@ def ago(moment: datetime) -> str:
 def day_and_time(moment: datetime) -> str:
     days = (local_day(now()) - local_day(moment)).days
     day = {0: "today", 1: "yesterday"}.get(days) or format_day(moment)
-    return f"{day}, {moment.astimezone():%H:%M}" if moment.year > 1970 else day
+    return f"{day}, {to_local(moment):%H:%M}"
 
 
 def lasting(start: datetime, end: datetime) -> str:

@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 from PySide6.QtCore import QObject, Signal
 
 from hitherto.limits import YEARS
-from hitherto.times import from_micros, local_day, now, through_day, to_micros
+from hitherto.times import from_micros, local_day, now, through_day, to_local, to_micros
 
 DAY = 86_400e6  # Times are microseconds here, and floats.
 _NARROWEST = 14 * DAY
@@ -123,9 +123,4 @@ def _months(first: date, last: date, least: float) -> Iterator[tuple[date, str]]
 
 
 def _start_of(day: date) -> datetime:
-    # Windows knows no local time before 1970.
-    return (
-        datetime.combine(day, time()).astimezone()
-        if day.year > 1970
-        else (datetime.combine(day, time(), now().astimezone().tzinfo))
-    )
+    return to_local(datetime.combine(day, time()))
