@@ -47,6 +47,12 @@ class Parts:
     def close(self) -> None:
         self.reads.flush()
         self.db.close()
+        self.release_models()
+
+    def release_models(self) -> None:
+        self.models_used_at = None
+        self.embedder.release()
+        self.judge.release()
 
 
 @dataclass(frozen=True)

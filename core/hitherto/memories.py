@@ -441,9 +441,7 @@ class Memories:
     def release_models(self, idle_for: float = 0) -> None:
         used_at = self.parts.models_used_at
         if used_at is not None and time.monotonic() - used_at >= idle_for:
-            self.parts.models_used_at = None
-            self.embedder.release()
-            self.parts.judge.release()
+            self.parts.release_models()
 
     def do_chores(self, *, urgent_only: bool = False) -> None:
         """What `Upkeep` does once an hour. The urgent part writes nothing unless something is due."""
