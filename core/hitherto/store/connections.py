@@ -78,7 +78,7 @@ def _configure(connection: apsw.Connection) -> None:
     # Temporary files would not be encrypted.
     connection.execute(
         "PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY;"
-        "PRAGMA cache_size = -24000; PRAGMA journal_size_limit = 16000000"
+        "PRAGMA cache_size = -24000; PRAGMA journal_size_limit = 16000000; PRAGMA fullfsync = ON"
     ).fetchall()
 
 

@@ -2,7 +2,9 @@
 
 from contextlib import closing
 from pathlib import Path
+from tempfile import mkdtemp
 
+from hitherto import disk
 from hitherto.store import files
 from hitherto.store.connections import connect, created
 from hitherto.store.keys import Key, key_of
@@ -19,10 +21,9 @@ def set_aside(home: Path, path: Path) -> Path:
     root.mkdir(mode=0o700, exist_ok=True)
     for surplus in sorted(filter(Path.is_dir, root.iterdir()), reverse=True)[_KEPT - 1 :]:
         files.remove_folder(surplus)
-    folder = root / f"{now():%Y%m%dT%H%M%S.%fZ}"
-    folder.mkdir(mode=0o700)
+    folder = Path(mkdtemp(prefix=f"{now():%Y%m%dT%H%M%S.%fZ}-", dir=root))
     for file in filter(Path.exists, (path, *files.companions(path))):
-        file.replace(folder / file.name)
+        disk.replace(file, folder / file.name)
     return folder
 
 
@@ -36,7 +37,7 @@ def seal(workshop: Path, key: Key) -> None:
                 while chunk := file.read(_CHUNK):
                     box.execute("INSERT INTO chunks VALUES (?)", (chunk,))
             files.put_in_place(sealed, path.with_name(sealed.name))
-            path.unlink()
+            disk.remove(path)
 
 
 def unseal(workshop: Path, likely: Key | None) -> None:
@@ -47,7 +48,7 @@ def unseal(workshop: Path, likely: Key | None) -> None:
             with closing(connect(path, key_of(path, likely))) as box, plain.open("wb") as file:
                 file.writelines(chunk for (chunk,) in box.execute("SELECT bytes FROM chunks ORDER BY rowid"))
             files.put_in_place(plain, path.with_suffix(""))
-            path.unlink()
+            disk.remove(path)
 
 
 def _all(home: Path) -> list[Path]:

@@ -1,12 +1,13 @@
 """What lies where in a home, and how a file takes its place there."""
 
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 import apsw
+
+from hitherto import disk
 
 STORE = "memories.db"
 SNAPSHOTS = "snapshots"
@@ -54,15 +55,10 @@ def make_home(home: Path) -> None:
 def put_in_place(finished: Path, path: Path) -> None:
     """After a crash or a power cut, `path` is either the whole old file or the whole new one."""
     with finished.open("rb+") as file:
-        os.fsync(file.fileno())
+        disk.flush(file.fileno())
     path.parent.mkdir(mode=0o700, exist_ok=True)
-    finished.replace(path)
-    with suppress(OSError):  # Windows and some file systems cannot flush a folder.
-        folder = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
+    disk.replace(finished, path)
+    disk.flush_names(path.parent)
 
 
 def companions(path: Path) -> list[Path]:
@@ -72,7 +68,7 @@ def companions(path: Path) -> list[Path]:
 
 def remove_database(path: Path) -> None:
     for file in (*companions(path), path):
-        file.unlink(missing_ok=True)
+        disk.remove(file)
 
 
 def remove_folder(folder: Path) -> None:
