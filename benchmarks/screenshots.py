@@ -17,10 +17,10 @@ from hitherto_desktop.window.app import show_window
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 SHOTS = [
-    ("memories", "light", "memories", 680, {"query": "what do we run analytics on?"}),
-    ("memories-dark", "dark", "memories", 680, {"query": "what do we run analytics on?"}),
-    ("timeline", "light", "timeline", 560, {}),
-    ("inbox", "light", "inbox", 560, {}),
+    ("memories", "light", "memories", 700, {"query": "what do we run analytics on?"}),
+    ("memories-dark", "dark", "memories", 700, {"query": "what do we run analytics on?"}),
+    ("timeline", "light", "timeline", 600, {}),
+    ("inbox", "light", "inbox", 600, {}),
 ]
 
 

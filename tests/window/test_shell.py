@@ -103,6 +103,15 @@ def test_a_damaged_store_is_explained_and_left_alone(home, open_window):
     assert (home / "memories.db").read_bytes() == b"not a database" * 500
 
 
+def test_of_two_stores_opened_in_a_row_the_later_is_shown(memories, open_window, tmp_path):
+    databases(memories)
+    user = open_window()
+    user.session.open(tmp_path / "another")
+    user.session.open(memories.home)
+    user.settle()
+    assert texts(user.page.list) == ["I migrated to ClickHouse"]
+
+
 def test_errors_stay_until_dismissed_and_long_work_can_be_cancelled(memories, open_window):
     databases(memories)
     user = open_window()

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
+from shiboken6 import delete
 
 from hitherto.errors import CancelledError, HithertoError, NotFoundError, StoreError
 from hitherto_desktop.window.pages.remedies import in_window
@@ -60,6 +61,7 @@ class Session(QObject):
         self.is_open = False
         self.sync_status: SyncStatus | None = None
         self._store: OpenStore | None = None
+        self._opening: QObject | None = None
         self._worker = Worker()
         self._tasks: list[Task] = []
         self._sync_reported.connect(self._note_sync, Qt.ConnectionType.QueuedConnection)
@@ -93,7 +95,11 @@ class Session(QObject):
             memories = (opener or Memories.open)(home)
             self._store = OpenStore(memories, self.changed.emit, self._sync_reported.emit)
 
-        self._worker.write(Job(self, work, self._note_opened, self.open_failed.emit))
+        # Deleted by a later `open`, which leaves this one unanswered.
+        if self._opening is not None:
+            delete(self._opening)
+        self._opening = QObject(self)
+        self._worker.write(Job(self._opening, work, self._note_opened, self.open_failed.emit))
 
     def close(self) -> None:
         """Blocks: for when the window has gone."""

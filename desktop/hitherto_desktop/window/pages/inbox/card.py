@@ -89,7 +89,7 @@ class InboxCard(Card):
 
 def _one(item: Item) -> list[Part]:
     if isinstance(item, Refusal):
-        return [_pane("Why", item.reason, item.text or "Its words were not kept, so it cannot be added.")]
+        return [_pane("Refused", item.text or "Its words were not kept, so it cannot be added.", item.reason)]
     memory, other = item.memory, item.other
     quote = f"From {quoted(memory.source.quote, 400)}" if memory.source.quote not in ("", memory.text) else ""
     if item.kind is InboxKind.APPROVAL:

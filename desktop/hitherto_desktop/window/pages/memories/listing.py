@@ -64,7 +64,7 @@ def _row(hit: Hit) -> Row:
         _when(memory),
         memory.source.client,
         "" if memory.space == DEFAULT_SPACE else f"in {memory.space}",
-        f"said {memory.times_said} times" if memory.times_said > 1 else "",
+        {1: "", 2: "said twice"}.get(memory.times_said, f"said {memory.times_said:,} times"),
     )
     faded = memory.state is not State.CURRENT
     return Row(memory.text or "An erased memory", detail, tuple(badges), faded, item=memory)

@@ -29,19 +29,16 @@ class Story:
     steps: list[Step]
     wordings: list[Memory]
     rivals: list[Memory]
-    device: str
 
 
 def read_story(memories: Memories, memory_id: str) -> tuple[Story, list[ReadCount]]:
     memory = memories.get(memory_id)
     memory = memories.get(memory.merged_into) if memory.merged_into else memory
-    devices = {device.id: device.name for device in memories.log.devices()}
     story = Story(
         memory,
         memories.steps(memory.id),
         memories.wordings(memory.id),
         memories.as_hits([memory])[0].rivals,
-        devices.get(memory.source.device, ""),
     )
     return story, memories.reads.counts(memory.id)
 
@@ -136,7 +133,7 @@ def _wording(session: Session, wording: Memory) -> Part:
 
 def _source(story: Story) -> Card:
     memory = story.memory
-    who = dotted(memory.source.client or "You", story.device, day_and_time(memory.written_at))
+    who = dotted(memory.source.client or "You", memory.source.device, day_and_time(memory.written_at))
     quote = [Label(quoted(memory.source.quote, 1200))] if memory.source.quote else []
     return Card(*quote, Label(who, "small" if quote else "muted"), look="inset")
 

@@ -34,6 +34,7 @@ from hitherto_desktop.window.words import one_line
 ZOOM_STEP = 1.5
 _TICKS_APART = 76
 _NARROWEST_BAR = 6
+_NARROWEST_NAMED = 36
 _GRIP = 5
 _RIGHT_MARGIN = 36  # With room for the scroll bar.
 
@@ -168,7 +169,13 @@ class _LanePainter(QStyledItemDelegate):
             painter.drawRoundedRect(box, 5, 5)
             painter.setPen(QColor("#ffffff" if held else shades.text))
             painter.setFont(theme.font("", QFont.Weight.Medium if held else QFont.Weight.Normal))
-            if box.width() > 36:
+            needed = painter.fontMetrics().horizontalAdvance(one_line(bar.label)) + 16
+            before = min(needed, int(box.left()) - view.scale.left)
+            if bar is row.item.bars[0] and box.width() < before:
+                painter.setPen(QColor(shades.text if held else shades.muted))
+                beside = QRect(int(box.left()) - before + 6, int(box.top()), before - 12, int(box.height()))
+                paint_text(painter, beside, bar.label)
+            elif box.width() > _NARROWEST_NAMED:
                 paint_text(painter, box.toRect().adjusted(9, 0, -6, 0), bar.label)
         painter.restore()
 
