@@ -67,7 +67,7 @@ def test_simple_commands_import_nothing_heavy(memories, command):
     arguments = [sys.executable, "-X", "importtime", "-m", "hitherto_desktop", command]
     report = subprocess.run(arguments, capture_output=True, text=True, check=True).stderr
     imported = {line.rpartition("|")[2].strip() for line in report.splitlines()}
-    assert imported.isdisjoint({"PySide6", "mcp", "numpy", "onnxruntime", "fastembed", "rich"})
+    assert imported.isdisjoint({"PySide6", "mcp", "numpy", "onnxruntime", "fastembed", "rich", "pydantic"})
 
 
 def test_the_demo_runs_the_main_job_elsewhere(hitherto, home):

@@ -10,17 +10,20 @@ from hitherto_desktop.cli.output import safe
 
 
 def ask(question: str, default: bool = False) -> bool:
-    return click.confirm(question, default=default, err=True)
+    try:
+        return click.confirm(safe(question), default=default, err=True)
+    except click.Abort:
+        click.echo(err=True)  # Ends the question's line.
+        raise
 
 
 def confirm(question: str, yes: bool) -> None:
     """Ends the command unless they agree."""
     try:
-        agreed = yes or ask(safe(question))
+        agreed = yes or ask(question)
     except click.Abort:
         if sys.stdin.isatty():
             raise
-        click.echo(err=True)
         raise InvalidInputError(
             "This needs your confirmation.", "Run it in a terminal, or add --yes."
         ) from None

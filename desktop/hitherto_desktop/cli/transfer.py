@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import fields
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 import click
 
@@ -155,14 +155,14 @@ def _as_file(path: Path) -> Iterator[Path]:
     if path != _STANDARD_STREAM:
         yield path
         return
-    import shutil
     import tempfile
 
     if sys.stdin.isatty():
         warn(f"Paste the list, then press {'Ctrl+Z and Enter' if sys.platform == 'win32' else 'Ctrl+D'}.")
     with tempfile.TemporaryDirectory() as folder:
         with (pasted := Path(folder, "pasted.txt")).open("wb") as stream:
-            shutil.copyfileobj(sys.stdin.buffer, stream)
+            # Unlike `read`, this stops at a terminal's first Ctrl+D.
+            stream.writelines(iter(cast(io.BufferedReader, sys.stdin.buffer).read1, b""))
         yield pasted
 
 
