@@ -216,7 +216,7 @@ class Memories:
 
     def as_hits(self, memories: Sequence[Memory]) -> list[Hit]:
         """Each with what it replaced and its rivals."""
-        from hitherto.read.recall import with_surroundings
+        from hitherto.read.surroundings import with_surroundings
 
         return with_surroundings(self.caller.reader, [Hit(memory, 0.0) for memory in memories])
 

@@ -12,7 +12,7 @@ from hitherto.model import Filter, Hit, Memory
 from hitherto.read import check_ins, portrait
 from hitherto.read.lines import LINE_TOKENS, hit_lines, line, quoted
 from hitherto.read.pins import PIN_BUDGET, pinned_line
-from hitherto.read.recall import with_surroundings
+from hitherto.read.surroundings import with_surroundings
 from hitherto.read.tokens import count_tokens
 from hitherto.store import shelves
 from hitherto.times import format_day, now

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 from typing import TYPE_CHECKING
 
 from hitherto.model import APPROVED, Filter, Hit, Memory, State, Status
 from hitherto.read.hop import one_hop
 from hitherto.read.latest_word import latest_word_first
 from hitherto.read.ranking import rank
+from hitherto.read.surroundings import with_surroundings
 from hitherto.store import terms
-from hitherto.store.links import links_of
 from hitherto.store.reader import Reader
 from hitherto.store.search import search
 from hitherto.times import now
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
 
 _FEWEST_SEARCHED = 16
 _MOST_SEARCHED = 4096
-_MOST_REPLACED = 3
 
 
 def recall(
@@ -96,34 +94,3 @@ class _Answers:
             facts = Reader(self._reader.db).find(Filter(tuple(State), chains=[memory.chain]))
             self._chains[memory.chain] = {fact.id: fact for fact in facts}
         return self._chains[memory.chain]
-
-
-def with_surroundings(reader: Reader, hits: list[Hit], as_of: datetime | None = None) -> list[Hit]:
-    memories = [hit.memory for hit in hits]
-    replaced, rivals = _replaced(reader, memories), {} if as_of else _rivals(reader, memories)
-    for index, hit in enumerate(hits):
-        direct = replaced.get(hit.memory.id, [])[:_MOST_REPLACED]
-        matched = [old for old in hit.replaced if old not in direct]
-        hits[index] = replace(hit, replaced=direct + matched, rivals=rivals.get(hit.memory.id, []))
-    return hits
-
-
-def _replaced(reader: Reader, memories: Sequence[Memory]) -> dict[str, list[Memory]]:
-    """For each of these memories, those that it ended, the latest first."""
-    found: dict[str, list[Memory]] = {}
-    for old in reader.ended_by([memory.id for memory in memories]):
-        found.setdefault(str(old.replaced_by), []).append(old)
-    return found
-
-
-def _rivals(reader: Reader, memories: Sequence[Memory]) -> dict[str, list[Memory]]:
-    """For each of these memories, the current ones that may contradict it."""
-    current = {memory.id for memory in memories if memory.state is State.CURRENT}
-    proposed = [link for link in links_of(reader.db, current) if link.is_rivalry]
-    ends = reader.by_id([end for link in proposed for end in (link.a, link.b)], Filter())
-    found: dict[str, list[Memory]] = {}
-    for link in proposed:
-        for one, other in ((link.a, link.b), (link.b, link.a)):
-            if one in current and other in ends:
-                found.setdefault(one, []).append(ends[other])
-    return found

@@ -1,1 +1,1 @@
-"""The `hitherto` command. `program.py` lists the commands, and loads only the module of the one that runs."""
+"""The `hitherto` command. `program.py` lists the commands, and loads only the one that runs."""

@@ -36,7 +36,7 @@ class Checkup(Section[tuple[Finding, ...]]):
 
     def _check(self) -> None:
         def examine(memories: Memories, _: Progress) -> list[Finding]:
-            from hitherto_desktop.cli.doctor import findings
+            from hitherto_desktop.checkup import findings
 
             return findings(memories.home)
 

@@ -1,0 +1,42 @@
+"""What stands around a memory: the facts that it replaced, and those that may contradict it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from hitherto.model import Filter, Hit, Memory, State
+from hitherto.store.links import links_of
+from hitherto.store.reader import Reader
+
+_MOST_REPLACED = 3
+
+
+def with_surroundings(reader: Reader, hits: list[Hit], as_of: datetime | None = None) -> list[Hit]:
+    memories = [hit.memory for hit in hits]
+    replaced, rivals = _replaced(reader, memories), {} if as_of else _rivals(reader, memories)
+    for index, hit in enumerate(hits):
+        direct = replaced.get(hit.memory.id, [])[:_MOST_REPLACED]
+        matched = [old for old in hit.replaced if old not in direct]
+        hits[index] = replace(hit, replaced=direct + matched, rivals=rivals.get(hit.memory.id, []))
+    return hits
+
+
+def _replaced(reader: Reader, memories: Sequence[Memory]) -> dict[str, list[Memory]]:
+    """For each of these memories, those that it ended, the latest first."""
+    found: dict[str, list[Memory]] = {}
+    for old in reader.ended_by([memory.id for memory in memories]):
+        found.setdefault(str(old.replaced_by), []).append(old)
+    return found
+
+
+def _rivals(reader: Reader, memories: Sequence[Memory]) -> dict[str, list[Memory]]:
+    """For each of these memories, the current ones that may contradict it."""
+    current = {memory.id for memory in memories if memory.state is State.CURRENT}
+    proposed = [link for link in links_of(reader.db, current) if link.is_rivalry]
+    ends = reader.by_id([end for link in proposed for end in (link.a, link.b)], Filter())
+    found: dict[str, list[Memory]] = {}
+    for link in proposed:
+        for one, other in ((link.a, link.b), (link.b, link.a)):
+            if one in current and other in ends:
+                found.setdefault(one, []).append(ends[other])
+    return found
