@@ -1,5 +1,7 @@
 """What a device keeps about its sync: the folder and the unwrapped keys. It never leaves the store."""
 
+import platform
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -33,8 +35,11 @@ class Membership:
         saved: dict[str, Any] | None = memories.settings.local(_SETTING, None)
         if saved is None:
             return None
+        # A copy of the home must not take the original's unfinished files for its own, and sweep them up.
+        place = _place(memories)
+        writer = saved["writer"] if saved.get("place") == place else saved["writer"][:8] + place
         return cls(
-            Folder(Path(saved["folder"]), Path(saved["mount"]) if saved["mount"] else None, saved["writer"]),
+            Folder(Path(saved["folder"]), Path(saved["mount"]) if saved["mount"] else None, writer),
             Keyring.from_json(saved["keyring"]),
             KeyFile.parse(bytes.fromhex(saved["successor"])) if saved["successor"] else None,
             saved["key_published"],
@@ -55,6 +60,7 @@ class Membership:
             "folder": str(self.folder.path),
             "mount": str(self.folder.mount or ""),
             "writer": self.folder.writer,
+            "place": _place(memories),
             "keyring": self.keyring.to_json(),
             "successor": self.successor.data.hex() if self.successor else "",
             "key_published": self.key_published,
@@ -87,3 +93,7 @@ def exclusive(memories: Memories, wait_seconds: float) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def _place(memories: Memories) -> str:
+    return f"{zlib.crc32(ascii((platform.node(), memories.home)).encode()):08x}"

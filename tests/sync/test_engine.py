@@ -10,7 +10,8 @@ from types import SimpleNamespace
 import pytest
 
 from benchmarks.sync_simulation import simulate
-from hitherto_sync import Fault, FolderError, SyncState, compaction, crypto, packs
+from hitherto import Memories
+from hitherto_sync import Fault, FolderError, Sync, SyncState, compaction, crypto, packs
 from hitherto_sync.folder import Folder, Listing, is_placeholder
 from hitherto_sync.membership import Membership
 from tests.sync.devices import ANOTHER, PASSPHRASE, bytes_under, decrypted, snapshot
@@ -256,3 +257,12 @@ def test_a_folder_that_hangs_does_not_hang_a_command(pair, monkeypatch):
         assert one.sync.flush().unsent == 1
         released.set()
     assert one.sync.exchange().status.unsent == 0
+
+
+def test_a_copied_home_leaves_the_originals_unfinished_file_alone(tmp_path, pair, folder):
+    one, _ = pair
+    in_progress = folder / f"~hitherto-{Membership.require(one.memories).folder.writer}-1.tmp"
+    in_progress.write_bytes(b"half")
+    with Memories.open(shutil.copytree(one.memories.home, tmp_path / "copy")) as copy:
+        Sync(copy).exchange()
+    assert in_progress.exists()
