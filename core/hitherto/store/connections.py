@@ -15,8 +15,13 @@ from hitherto.store.migrations import MIGRATIONS
 _BUSY_SECONDS = 60
 _BUSY_PAUSE = 0.002
 
-# Each connection has a page cache of its own, and a window has several.
-apsw.soft_heap_limit(48 * 2**20)
+
+def limit_page_caches(megabytes: int) -> None:
+    """For the whole process, since each connection has a cache of its own."""
+    apsw.soft_heap_limit(megabytes * 2**20)
+
+
+limit_page_caches(48)
 
 
 def connect(path: Path, key: Key | None) -> apsw.Connection:
