@@ -139,10 +139,12 @@ def write_elsewhere(home: Path) -> Path:
 def receive(window: MainWindow, other: Path) -> None:
     session, before, backlog = window.session, window.sidebar.counts.pages["memories"], [1]
     program = (
-        "import sys, hitherto, hitherto_sync; hitherto_sync.Sync(hitherto.Memories.open(sys.argv[1])).flush()"
+        "import sys, hitherto, hitherto_sync as s; s.Sync(hitherto.Memories.open(sys.argv[1])).exchange()"
     )
-    with subprocess.Popen([sys.executable, "-c", program, other]):
-        wait(200, lambda: window.sidebar.counts.pages["memories"] > before)
+    with subprocess.Popen([sys.executable, "-c", program, other]) as sender:
+        wait(200, lambda: sender.poll() is not None)
+    assert sender.returncode == 0
+    wait(200, lambda: window.sidebar.counts.pages["memories"] >= before + _IMPORTED // 2)
     deadline = time.monotonic() + 15  # Of embedding and judging what came.
     while backlog[-1] and time.monotonic() < deadline:
         session.read(window, lambda memories: memories.backlog(), backlog.append)

@@ -22,7 +22,7 @@ from hitherto_desktop.window.worker import explained
 # Each time that Qt calls Python, it waits this long for a busy worker to let go of the interpreter.
 _SWITCH_SECONDS = 0.0002
 _SIGNAL_MS = 500
-_M_ARENA_MAX = -8
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 
 
 def run(home: str | os.PathLike[str] | None = None) -> int:
@@ -60,6 +60,7 @@ def _share_one_heap() -> None:
     """glibc gives each thread a heap of its own, and each stays as large as its largest job."""
     if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
         set_option(_M_ARENA_MAX, 1)
+        set_option(_M_MMAP_THRESHOLD, 128 * 1024)  # Fixed, so that large blocks go back to the system.
 
 
 def _start(window: MainWindow) -> None:

@@ -7,12 +7,14 @@ from contextlib import ExitStack, suppress
 from hitherto.errors import HithertoError
 from hitherto.mcp.switch import HttpSwitch
 from hitherto.memories import Memories
+from hitherto.store.connections import limit_page_caches
 from hitherto.upkeep import Upkeep
 from hitherto_sync import SyncLoop, SyncStatus
 
 _WATCH_SECONDS = 0.25
 _REST_PER_CHANGE = 1 / 40_000
 _LONGEST_REST = 3
+_CACHE_MEGABYTES = 12  # The window stays open all day, and the system caches the file too.
 
 
 class OpenStore:
@@ -22,6 +24,7 @@ class OpenStore:
         self.memories = memories
         self.http = HttpSwitch(memories)
         memories.embedder.wait_for_download = 0  # Keyword search must not wait for the download.
+        limit_page_caches(_CACHE_MEGABYTES)
         self._on_change = on_change
         self._closing = threading.Event()
         with ExitStack() as running:
