@@ -1,6 +1,7 @@
 """The embedding models themselves: texts in, unit vectors out."""
 
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,8 @@ from hitherto.models import model_files
 from hitherto.models.runtime import open_network, open_tokenizer
 
 Vectors = NDArray[np.float32]
+
+QUESTION_MAP = Path(__file__).with_name("question_map.npy")
 
 _MOST_TOKENS = 256
 _UNRELATED = [
@@ -32,17 +35,18 @@ _SKEWED_FROM = 0.2  # The mean cosine of unrelated texts. The default model's is
 class Encoder:
     def __init__(self, name: str) -> None:
         folder = model_files.folder_of(name)
-        is_ours = name == model_files.DEFAULT_MODEL or model_files.is_local(name)
+        self._is_default = name == model_files.DEFAULT_MODEL
+        is_ours = self._is_default or model_files.is_local(name)
         self._model = _MeanPooled(folder) if is_ours else _FromCatalogue(name, folder)
-        self._skew: Vectors | int = 0
-        if name != model_files.DEFAULT_MODEL:
-            self._skew = _skew(_unit(self._model.passages(_UNRELATED)))
+        self._skew = 0 if self._is_default else _skew(_unit(self._model.passages(_UNRELATED)))
 
     def passages(self, texts: Sequence[str]) -> Vectors:
         return _unit(_unit(self._model.passages(texts)) - self._skew)
 
     def query(self, text: str) -> Vectors:
-        return _unit(_unit(self._model.query(text)) - self._skew)
+        vector = _unit(self._model.query(text)) - self._skew
+        # einsum keeps to this thread, where a matrix product would wake those of BLAS.
+        return _unit(np.einsum("i,ij", vector, _question_map()) if self._is_default else vector)
 
 
 class _MeanPooled:
@@ -76,6 +80,13 @@ class _FromCatalogue:
 
     def query(self, text: str) -> Vectors:
         return np.array(next(iter(self._model.query_embed(text))), np.float32)
+
+
+@cache
+def _question_map() -> Vectors:
+    """The default model knows when two sentences are alike, which a question and its answer are not."""
+    stored: Vectors = np.load(QUESTION_MAP).astype(np.float32)
+    return stored
 
 
 def _skew(unrelated: Vectors) -> Vectors | int:

@@ -12,7 +12,6 @@ from hitherto.write.date_phrases import find_phrases
 _ASKS_WHAT_CAME_BEFORE = re.compile(r"(?i)\b(?:before|used to|previous\w*|formerly|originally|earlier)\b")
 
 _KEYWORD_WEIGHT = 0.45
-_PARTIAL_MATCH_DAMPING = 1.3
 _TOPIC_BONUS = 0.1
 _PERIOD_BONUS = 0.2
 _ENDED_BONUS = 0.2
@@ -20,9 +19,10 @@ _TOLD_WITHIN = timedelta(days=9)  # What happened in May is often told early in 
 _RECENCY_BONUS = 0.01  # Only enough to break near ties.
 _HALF_AS_RECENT = 365 * 24 * 3600 * 1_000_000
 
-# Nothing is known unless the best match reaches the first; then the others need only the second.
-_SOMETHING_KNOWN = 0.26
+# Nothing is known unless the best match reaches the first; the others need the second, and a share of the best.
+_SOMETHING_KNOWN = 0.25
 _RELEVANT = 0.18
+_SHARE_OF_BEST = 0.42
 _KEYWORD_RELEVANCE = 0.3
 
 # Assistants ask about "the user"; most memories say "I".
@@ -50,15 +50,17 @@ def rank(query: str, matches: Sequence[Match]) -> list[tuple[str, float]]:
     topic = analyse(query).topic
     on_topic = [_TOPIC_BONUS * (topic is not None and match.topic == topic) for match in matches]
     relevance = [_relevance(match) + bonus for match, bonus in zip(matches, on_topic, strict=True)]
-    if max(relevance, default=0) < _SOMETHING_KNOWN:
+    best = max(relevance, default=0)
+    if best < _SOMETHING_KNOWN:
         return []
+    floor = max(_RELEVANT, _SHARE_OF_BEST * best)
     periods, moment = _periods(query), to_micros(now())
     ended_bonus = _ENDED_BONUS if _ASKS_WHAT_CAME_BEFORE.search(query) else 0
     scores: dict[str, float] = {}
     for match, relevant, bonus in zip(matches, relevance, on_topic, strict=True):
-        if relevant < _RELEVANT:
+        if relevant < floor:
             continue
-        score = match.contrast + _KEYWORD_WEIGHT * match.coverage**_PARTIAL_MATCH_DAMPING + bonus
+        score = match.contrast + _KEYWORD_WEIGHT * match.coverage + bonus
         score += _RECENCY_BONUS * 0.5 ** (max(0, moment - match.said) / _HALF_AS_RECENT)
         if match.valid_to is not None:
             score += ended_bonus
@@ -70,7 +72,7 @@ def rank(query: str, matches: Sequence[Match]) -> list[tuple[str, float]]:
 
 def _relevance(match: Match) -> float:
     if match.cosine is None:
-        return 1  # Found by keyword, and there is nothing else to go by.
+        return _SOMETHING_KNOWN + _KEYWORD_RELEVANCE * match.coverage  # There is nothing else to go by.
     return max(0, match.cosine) + _KEYWORD_RELEVANCE * match.coverage
 
 

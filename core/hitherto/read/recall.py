@@ -19,7 +19,7 @@ from hitherto.times import now
 if TYPE_CHECKING:
     from hitherto.models.embedder import Vector
 
-_FEWEST_SEARCHED = 16
+FEWEST_SEARCHED = 16
 _MOST_SEARCHED = 4096
 
 
@@ -32,7 +32,7 @@ def recall(
         # A replaced memory is often the better match for a question about its successor.
         matchable = replace(matchable, states=APPROVED, as_of=None)
     words = terms.search_terms(query)
-    wanted = max(_FEWEST_SEARCHED, limit)
+    wanted = max(FEWEST_SEARCHED, limit)
     with reader.db.reading():
         while True:
             matches = search(reader, matchable, wanted, vector, words, prefix=prefix)

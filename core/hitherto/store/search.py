@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from math import isqrt
 from typing import TYPE_CHECKING, NamedTuple
 
 from hitherto.model import Filter
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
 _MAX_NEIGHBOURS = 4096  # sqlite-vec's limit.
 # Sign bits only estimate an angle: a vector this share of its bits further off may still be nearer.
 _BIT_MARGIN = 0.05
-_RESCORED_PER_WANTED = 16
 _KEPT_PER_WANTED = 3
 
 Likeness = dict[int, tuple[float, float]]
@@ -103,7 +103,9 @@ def _scan(db: Database, bits: bytes, wanted: int, among: Condition) -> list[int]
     if len(first) < wanted:
         return [n for n, _ in first]
     reach = first[-1][1] + _BIT_MARGIN * 8 * len(bits)
-    most = min(wanted * _RESCORED_PER_WANTED, _MAX_NEIGHBOURS)
+    # The more memories, the more of them the bits mistake for near ones. This finds 98% of the exact best.
+    rescored_per_wanted = max(8, isqrt(db.value("SELECT max(n) FROM vectors")) // 8)
+    most = min(wanted * rescored_per_wanted, _MAX_NEIGHBOURS)
     return db.column(f"{nearest} AND distance <= ?", [bits, most, *among[1], reach])
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hitherto.store.database import Database
 from hitherto.store.rows import EACH, to_json
@@ -83,7 +83,7 @@ def compare(db: Database, query: Vector, numbers: Collection[int]) -> dict[int, 
     import numpy as np
 
     found = "SELECT n, vector FROM json_each(?) CROSS JOIN vectors ON n = value"
-    stored = dict(db.rows(found, (to_json(sorted(numbers)),)))
+    stored: dict[Any, bytes] = dict(db.rows(found, (to_json(sorted(numbers)),)))
     if not stored:
         return {}
     rows = _unpack(stored.values())
@@ -98,7 +98,7 @@ def compare(db: Database, query: Vector, numbers: Collection[int]) -> dict[int, 
 def load(db: Database, ids: Collection[str]) -> dict[str, Vector]:
     """Unit vectors, for those of the memories that have one."""
     found = f"SELECT id, vector FROM memories JOIN vectors USING (n) WHERE id IN {EACH}"
-    stored = dict(db.rows(found, (to_json(ids),)))
+    stored: dict[Any, bytes] = dict(db.rows(found, (to_json(ids),)))
     return dict(zip(stored, _unpack(stored.values()), strict=True)) if stored else {}
 
 
