@@ -19,7 +19,7 @@ _TOLD_WITHIN = timedelta(days=9)  # What happened in May is often told early in 
 _RECENCY_BONUS = 0.01  # Only enough to break near ties.
 _HALF_AS_RECENT = 365 * 24 * 3600 * 1_000_000
 
-# Nothing is known unless the best match reaches the first; the others need the second, and a share of the best.
+# Nothing is known unless the best match reaches the first. Others need the second, and a share of the best.
 _SOMETHING_KNOWN = 0.25
 _RELEVANT = 0.18
 _SHARE_OF_BEST = 0.42
