@@ -34,6 +34,14 @@ class Grants:
             self._settings.set_local(_KEY, {name: _to_json(each) for name, each in grants.items()})
         snapshots.copy_settings(self._db)  # Restoring one must never widen a grant.
 
+    def is_more_private(self, category: str | None, than: str | None) -> bool:
+        """Whether filing there would hide a memory from some assistant, and show it to none."""
+        if category == than:
+            return False
+        limits = [grant.categories for grant in self.all().values() if grant.categories is not None]
+        changes = {(than in allowed, category in allowed) for allowed in limits}
+        return (True, False) in changes and (False, True) not in changes
+
     def rename_category(self, old: str, new: str) -> None:
         for client, grant in self.all().items():
             if grant.categories is not None and old in grant.categories:

@@ -119,7 +119,9 @@ class Inbox:
             for item in items:
                 if item.kind in _IF_ACCEPTED and item.other is not None:
                     relation = _IF_ACCEPTED[item.kind] if yes else Relation.NONE
-                    self._curation.link(item.other.id, item.memory.id, relation, action)
+                    # An earlier answer may have made the two one.
+                    if len(self._curation.facts([item.other.id, item.memory.id])) == 2:
+                        self._curation.link(item.other.id, item.memory.id, relation, action)
                 elif item.kind is not InboxKind.APPROVAL:
                     self._settle(item, yes, action)
         approvals = [item.id for item in items if item.kind is InboxKind.APPROVAL]

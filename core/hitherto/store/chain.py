@@ -1,10 +1,10 @@
 """Linked memories as a history: which are one fact, which follows which, and when each ends."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from hitherto.model import Memory, Relation, Status
+from hitherto.model import Memory, Relation, State, Status
 
 
 class Link(NamedTuple):
@@ -60,6 +60,26 @@ class Chain:
                 found |= unseen
                 waiting += unseen
         return [fact for fact in self.facts if fact.id in found]
+
+    def tellings(self, ids: Collection[str]) -> set[str]:
+        """Those of these facts that are in this chain, with their wordings and their plainer versions."""
+        found: set[str] = set()
+        for fact in reversed(self.facts):
+            if fact.id in ids or fact.id in found:
+                found.update(wording.id for wording in self.wordings[fact.id])
+                for old, link in self.predecessors[fact.id].items():
+                    # One that holds again, since its refinement was retracted, is a fact of its own.
+                    if link.relation is Relation.REFINES and self.members[old].state is not State.CURRENT:
+                        found.add(old)
+        return found
+
+    def ways_around(self, old_id: str, new_id: str) -> list[str]:
+        """The pending or retracted successors of one fact through which another fact ends it."""
+        leading = {new_id}
+        for fact in reversed(self.facts):
+            if fact.status is not Status.APPROVED and not leading.isdisjoint(self.successors[fact.id]):
+                leading.add(fact.id)
+        return [each for each in self.successors[old_id] if each in leading and each != new_id]
 
     def _within_one_space(self, link: Link) -> bool:
         a, b = self.members.get(link.a), self.members.get(link.b)

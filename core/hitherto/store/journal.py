@@ -9,7 +9,7 @@ from hitherto.store.database import Database
 from hitherto.store.rows import CHANGE_COLUMNS, to_change
 from hitherto.times import now, to_micros
 
-_NOT_UNDONE = """NOT EXISTS (
+NOT_UNDONE = """NOT EXISTS (
     SELECT 1 FROM changes u WHERE u.owner = c.owner AND u.kind = 'undo' AND u.body ->> 'change' = c.id)"""
 _STANDS = """{0}.status = 'approved' AND NOT {0}.erased
     AND coalesce({0}.valid_to, ?1 + 1) > ?1 AND coalesce({0}.expires_at, ?1 + 1) > ?1"""
@@ -62,7 +62,7 @@ def latest_actions(db: Database, limit: int, before: int | None) -> list[str]:
 def action_summary(db: Database, action: str, most: int) -> tuple[list[Change], int, int, bool]:
     """Its first changes, how many memories it added, its latest stamp, and whether it has been undone."""
     rows = db.rows(
-        f"SELECT {CHANGE_COLUMNS}, {_NOT_UNDONE} FROM changes c WHERE action = ? ORDER BY seq LIMIT ?",
+        f"SELECT {CHANGE_COLUMNS}, {NOT_UNDONE} FROM changes c WHERE action = ? ORDER BY seq LIMIT ?",
         (action, most),
     )
     added, stamp = db.rows("SELECT sum(kind = 'add'), max(stamp) FROM changes WHERE action = ?", (action,))[0]

@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime
 
-from hitherto.model import Relation
+from hitherto.model import Rank, Relation
 from hitherto.store.chain import Chain, Link, connected
 from hitherto.store.database import Database
+from hitherto.store.journal import NOT_UNDONE
 from hitherto.store.rows import EACH, MEMORY_COLUMNS, to_json, to_memory
-from hitherto.times import from_micros
+from hitherto.times import from_micros, iso_to_micros
 
 _BINDING = "relation IN ('replaces', 'refines', 'same')"
 
@@ -54,3 +55,18 @@ def repeat_times(db: Database, ids: Collection[str]) -> list[datetime]:
     return [
         from_micros(at) for at in db.column(f"SELECT at FROM repeats WHERE id IN {EACH}", (to_json(ids),))
     ]
+
+
+def said_unheard(db: Database, ids: Collection[str], link: Link) -> list[datetime]:
+    """When these memories were said on this device, if the link that ends them was made on another.
+
+    The word of a person or an assistant stands against all that was said before they gave it.
+    """
+    said = db.rows(
+        f"""SELECT coalesce(c.body ->> 'at', c.body ->> 'written_at'), iif(made.rank = ?, 0, made.stamp)
+        FROM links l CROSS JOIN changes made ON made.id = l.change CROSS JOIN changes c
+        WHERE l.a = ? AND l.b = ? AND NOT made.local
+        AND c.owner IN {EACH} AND c.local AND c.kind IN ('add', 'said') AND {NOT_UNDONE}""",
+        (Rank.JUDGE.value, link.a, link.b, to_json(ids)),
+    )
+    return [from_micros(at) for iso, given_at in said if (at := iso_to_micros(iso)) > given_at]

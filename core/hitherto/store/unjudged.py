@@ -43,6 +43,20 @@ def note_arrivals(db: Database, device: str, arrived: Sequence[Change], last_seq
     if theirs:
         ours = db.column(own, (min(theirs.values()), last_seq_before, len(theirs) + 1))
         add(db, min(ours, list(theirs), key=len), only_unmet=True)
+    _note_ended_unheard(db, arrived)
+
+
+def _note_ended_unheard(db: Database, arrived: Sequence[Change]) -> None:
+    """Facts that have just been ended from elsewhere, though they were said again since."""
+    ends = {end for c in arrived if c["kind"] in ("add", "link") for end in c["target"].split(":")}
+    said_here = """SELECT 1 FROM memories w CROSS JOIN changes c ON c.owner = w.id AND c.local
+        WHERE w.replaced_by = m.replaced_by"""
+    ended = db.column(
+        f"""SELECT id FROM memories m WHERE replaced_by IN {EACH}
+        AND times_said > 1 AND last_said_at > valid_to AND EXISTS ({said_here})""",
+        (to_json(ends),),
+    )
+    add(db, ended, only_unmet=True)
 
 
 def unmet(db: Database, memory_id: str, others: Collection[str]) -> set[str]:

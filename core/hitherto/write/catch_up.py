@@ -81,8 +81,13 @@ class CatchUp:
             if memory == self._all.get(memory_id) and candidates == self._candidates(
                 memory, vector, only_unmet
             ):
-                Linker(draft).apply(memory, verdicts)
-                unjudged.remove(self._db, memory_id)
+                linker = Linker(draft)
+                if only_unmet:
+                    linker.revive_if_said_apart(memory)
+                linker.apply(memory, verdicts)
+                # While any memory lacks its vector, the one that this replaces may have been missed.
+                if not vectors.count_missing(self._db, 1):
+                    unjudged.remove(self._db, memory_id)
 
     def _candidates(self, memory: Memory, vector: Vector | None, only_unmet: bool) -> list[Candidate]:
         if vector is None or memory.status is not Status.APPROVED or memory.merged_into:

@@ -6,14 +6,15 @@ from datetime import datetime
 from typing import Any, TypedDict
 
 from hitherto.caller import Caller
-from hitherto.errors import InvalidInputError
+from hitherto.errors import ConflictError, InvalidInputError
+from hitherto.grants import Grants
 from hitherto.limits import checked_label, checked_time
 from hitherto.model import EVERYTHING, Memory, Progress, Rank, Relation, State, Status
 from hitherto.read import pins
 from hitherto.store import unjudged, vectors
 from hitherto.store.draft import Draft
 from hitherto.store.fold import fold_memory
-from hitherto.store.links import chain_of, links_of
+from hitherto.store.links import chain_of, linked_chains, links_of
 from hitherto.store.reader import Reader
 from hitherto.write.catch_up import CatchUp
 from hitherto.write.categories import Categories
@@ -42,6 +43,7 @@ class Curation:
         self._caller = caller
         self._db = caller.parts.db
         self._all = Reader(self._db)
+        self._grants = Grants(self._db, caller.parts.settings)
         self._intake = intake
         self._categories = categories
         self._catch_up = catch_up
@@ -70,11 +72,14 @@ class Curation:
                 for member in self._all.find(replace(EVERYTHING, chains={fact.chain for fact in facts})):
                     draft.set(member.id, space=space)
             if "category" in checked:
-                for wording in self._wordings(facts):
-                    draft.set(wording.id, category=checked["category"])
+                for member in self._filed_with(facts, checked["category"]):
+                    draft.set(member, category=checked["category"])
             for fact in facts if checked else ():
                 draft.set(fact.id, **checked)
             draft.commit()
+            if "valid_from" in checked:
+                for fact in facts:
+                    Linker(draft).keep_order(fact)
         return draft.action
 
     def retract(self, ids: Ids, action: str | None = None) -> str:
@@ -110,8 +115,9 @@ class Curation:
         draft = self._caller.draft(action)
         rank, reason = self._caller.author.rank, self._caller.own_word
         with self._db.writing():
-            if relation is Relation.NONE:
-                self._unlink(*self._named([old_id]), *self._named([new_id]), draft)
+            one, other = self._named([old_id, new_id])
+            if relation is Relation.NONE and one.id != other.id:
+                self._unlink(one, other, draft)
                 return draft.action
             (old,), (new,) = self.facts(old_id), self.facts(new_id)
             if old.id == new.id:
@@ -123,7 +129,7 @@ class Curation:
                 draft.link(old.id, new.id, Relation.PROPOSED, reason, Rank.JUDGE)
                 draft.commit()
             elif relation is Relation.SAME:
-                Linker(draft).merge(old, new, reason, rank)
+                self._merge(old, new, draft)
             else:
                 Linker(draft).replace(old, new, relation, reason, rank)
         return draft.action
@@ -152,13 +158,51 @@ class Curation:
         members = self._all.find(replace(EVERYTHING, chains={fact.chain for fact in facts}))
         return [member for member in members if member.merged_into in ids and not member.erased]
 
+    def _filed_with(self, facts: list[Memory], category: str) -> set[str]:
+        """What says the same as these facts, and their past if it would be shown to more assistants."""
+        ids = {fact.id for fact in facts}
+        found: set[str] = set()
+        for chain in linked_chains(self._db, ids):
+            same = chain.tellings(ids)
+            found.update(
+                member.id
+                for member in chain.members.values()
+                if not member.erased
+                and (
+                    member.id in same
+                    or (member.replaced_by and self._grants.is_more_private(category, than=member.category))
+                )
+            )
+        return found - ids
+
+    def _merge(self, one: Memory, other: Memory, draft: Draft) -> None:
+        """The one that stands for both must last as long as either would have."""
+        Linker(draft).merge(one, other, self._caller.own_word, self._caller.author.rank)
+        ends = [each.expires_at for each in (one, other)]
+        expires_at = None if None in ends else max(filter(None, ends))
+        (fact,) = self.facts(one.id)
+        if fact.expires_at != expires_at:
+            draft.set(fact.id, expires_at=expires_at)
+            draft.commit()
+        if State.CURRENT in (one.state, other.state) and self._all.get(fact.id).state is not State.CURRENT:
+            raise ConflictError(
+                "One of the two has been replaced, so merging would hide the other.",
+                "Keep both, or first say that the replaced one is still true.",
+            )
+
     def _reword(self, edited: Memory, draft: Draft) -> None:
         folded = fold_memory(self._caller.parts.log.of_owners([edited.id])[edited.id])
         assert folded is not None
         # An edit builds only on what its author may override. The rest stays beside it, and the inbox asks.
         rank = self._caller.author.rank
+        filed = folded.fields.get("category")
+        # Of the old category and the new text's, the one that fewer assistants see.
         if self._caller.is_person:
-            edited = replace(edited, category=folded.fields.get("category") or edited.category)
+            stays = not self._grants.is_more_private(edited.category, than=filed)
+        else:
+            stays = self._grants.is_more_private(filed, than=edited.category)
+        if filed and stays:
+            edited = replace(edited, category=filed)
         draft.edit(edited, [head["id"] for head in folded.heads if head["rank"] <= rank])
         draft.commit()
 
@@ -169,8 +213,11 @@ class Curation:
             group = {each.id for each in chain_of(self._db, leaving.id).wordings[str(leaving.merged_into)]}
             sides = {leaving.id}, group - {leaving.id}
         else:
-            sides = self._group(one), self._group(other)
-        pairs = {frozenset((one.id, other.id))} if one.id != other.id else set()
+            older, newer = sorted(self.facts([one.id, other.id]), key=lambda fact: fact.order)
+            chain = chain_of(self._db, older.id)
+            between = [chain.members[each] for each in chain.ways_around(older.id, newer.id)]
+            sides = self._group(older), self._group(newer).union(*map(self._group, between))
+        pairs = {frozenset((one.id, other.id))}
         for link in links_of(self._db, sides[0]):
             if {link.a, link.b} & sides[1]:
                 pairs.add(frozenset((link.a, link.b)))

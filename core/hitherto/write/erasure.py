@@ -1,37 +1,40 @@
 """Erase: the one thing that cannot be undone."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
 
 from hitherto.caller import Caller
 from hitherto.limits import checked_space
-from hitherto.model import READABLE, Filter, Memory, Relation, Status
-from hitherto.store import refusals
+from hitherto.model import READABLE, Filter, Memory, State
+from hitherto.store import refusals, terms
 from hitherto.store.changes import quote_target
 from hitherto.store.links import linked_chains
+from hitherto.store.reader import Reader
 from hitherto.store.scrub import note_scrub_due, scrub_if_due
 from hitherto.store.snapshot_erasure import left_behind
 
 _OPENING = 6  # Words.
+_STEM = 4  # Letters.
 
 
 def erase_preview(caller: Caller, ids: Collection[str]) -> list[Memory]:
-    """The memories named, and those that say the same: wordings, plainer versions and waiting twins."""
+    """The memories named, and those that say the same: wordings, plainer versions, twins that do not hold."""
     reader = caller.reader
     found = reader.by_id(ids)
     named = [found.get(each) or reader.get(each) for each in ids]
-    doomed = {memory.id for memory in named}
-    for chain in linked_chains(reader.db, doomed):
-        for fact in reversed(chain.facts):
-            if fact.id in doomed:
-                doomed.update(wording.id for wording in chain.wordings[fact.id])
-                before = chain.predecessors[fact.id]
-                doomed.update(old for old, link in before.items() if link.relation is Relation.REFINES)
-    for memory in named:
-        twins = reader.same_words(memory.text, memory.space)
-        doomed.update(twin.id for twin in twins if twin.status is not Status.APPROVED)
-    return reader.find(Filter(READABLE, ids=doomed, wordings=True))
+    doomed = _with_tellings(reader, {memory.id for memory in named})
+    twins = {
+        twin.id
+        for text, space in {(m.text, m.space) for m in reader.by_id(doomed).values() if not m.erased}
+        for twin in reader.same_words(text, space)
+        if twin.state is not State.CURRENT
+    }
+    return reader.find(Filter(READABLE, ids=doomed | _with_tellings(reader, twins - doomed), wordings=True))
+
+
+def _with_tellings(reader: Reader, ids: set[str]) -> set[str]:
+    return ids.union(*(chain.tellings(ids) for chain in linked_chains(reader.db, ids)))
 
 
 def erase(caller: Caller, ids: Collection[str]) -> list[Memory]:
@@ -46,9 +49,9 @@ def erase(caller: Caller, ids: Collection[str]) -> list[Memory]:
             draft.erase(memory.id)
         draft.commit()
         # One message can be the quote of several facts.
-        shows_erased = _finder(texts)
+        shows_erased, hints_at_erased = _finder(texts), _loose_finder(texts)
         for sibling, quote in caller.reader.quotes().items():
-            if shows_erased(quote):
+            if shows_erased(quote) or hints_at_erased(quote):
                 draft.erase(quote_target(sibling))
         for target, (_, words) in left_behind(db).items():
             if shows_erased(words):
@@ -102,5 +105,28 @@ def _finder(texts: Collection[str]) -> Callable[[str], bool]:
     return holds_any
 
 
+def _loose_finder(texts: Collection[str]) -> Callable[[str], bool]:
+    """As `_finder`, for the telling words in any order and form: assistants reword what they were told."""
+    sought = set(filter(None, map(_stems, texts)))
+    uses = Counter(stem for stems in sought for stem in stems)
+    by_rarest = defaultdict(list)
+    for stems in sought:
+        by_rarest[min(stems, key=uses.__getitem__)].append(stems)
+
+    def holds_any(passage: str) -> bool:
+        held = _stems(passage)
+        return any(stems <= held for stem in held for stems in by_rarest.get(stem, ()))
+
+    return holds_any
+
+
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(
+        word[:_STEM].removesuffix("s") if word.isalpha() else word
+        for word in _words(text)
+        if word not in terms.STOP_WORDS
+    )
+
+
 def _words(text: str) -> tuple[str, ...]:
-    return tuple(re.findall(r"\w+", text.casefold()))
+    return tuple(re.findall(r"\w+", terms.indexable(text).casefold()))

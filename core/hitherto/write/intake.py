@@ -51,18 +51,20 @@ class Intake:
             results |= self._screen(statements, memories)
         kept = [index for index in range(len(memories)) if index not in results]
         vectors, categories = self._embed_and_classify([memories[index].text for index in kept])
+        told_too_much: set[str] = set()
         for index, vector, category in zip(kept, vectors, categories, strict=True):
             memory, statement = memories[index], statements[index]
             named = self._categories.get(statement.category) if statement.category else category
             banned = next((each for each in (category, named) if each.never_store), None)
             if banned and not (verbatim or self._is_insisted_on(statement)):
                 results[index] = self._refuse(memory, _never_stored(banned), keep_text=False)
+                told_too_much.add(memory.source.quote)
             else:
                 # Outside its grant it could not be judged against what is known there.
                 status = memory.status if self._is_granted(named) else Status.PENDING
                 filed = replace(memory, category=named.name, status=status)
                 results[index] = Prepared(filed, vector, targets[index])
-        return [results[index] for index in range(len(memories))]
+        return self._without_barred_quotes([results[index] for index in range(len(memories))], told_too_much)
 
     def reword(self, memory: Memory, text: str) -> Prepared:
         """The memory as an edit would leave it."""
@@ -175,9 +177,27 @@ class Intake:
 
     def _may_list(self, memory: Memory) -> bool:
         """ "Never store" covers the list of refusals too."""
-        if not any(category.never_store for category in self._categories.list()):
-            return True
-        return not self._embed_and_classify([memory.text])[1][0].never_store
+        return not self._barred({memory.text})
+
+    def _without_barred_quotes(
+        self, results: list[Prepared | Outcome], known: set[str]
+    ) -> list[Prepared | Outcome]:
+        """A fact's quote may be a whole message, which can tell more than the fact does."""
+        quotes = {each.memory.source.quote for each in results if isinstance(each, Prepared)}
+        barred = known | self._barred(quotes - {""})
+        return [
+            replace(each, memory=replace(each.memory, source=replace(each.memory.source, quote="")))
+            if isinstance(each, Prepared) and each.memory.source.quote in barred
+            else each
+            for each in results
+        ]
+
+    def _barred(self, texts: set[str]) -> set[str]:
+        if not texts or not any(category.never_store for category in self._categories.list()):
+            return set()
+        listed = list(texts)
+        categories = self._embed_and_classify(listed)[1]
+        return {text for text, category in zip(listed, categories, strict=True) if category.never_store}
 
     def _refuse(self, memory: Memory, reason: str, *, keep_text: bool) -> Outcome:
         text = memory.text if keep_text else ""

@@ -5,6 +5,7 @@ from datetime import timedelta
 from hitherto.model import Memory
 from hitherto.times import local_day
 from hitherto.write.dates import read_timing
+from hitherto.write.tense import reaches_present
 
 # "I moved last year" can still be news. A date further back than this may be a piece of history.
 _STILL_NEWS = timedelta(days=2 * 366)
@@ -29,3 +30,11 @@ def old_and_new(one: Memory, other: Memory) -> tuple[Memory, Memory] | None:
     # The caller gave the date. Within one day, that is somebody filling in their past.
     said_later = local_day(last.written_at) > local_day(first.written_at)
     return (first, last) if may_follow and said_later else (last, first)
+
+
+def holds_when_said(memory: Memory) -> bool:
+    """Whether its words date it back, and yet say that it still holds: "I have used Vim since 2020"."""
+    if memory.valid_from >= memory.written_at or not reaches_present(memory.text):
+        return False
+    timing = read_timing(memory.text, memory.written_at)
+    return timing.valid_from is not None and timing.about_present

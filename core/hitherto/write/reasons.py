@@ -8,6 +8,7 @@ REASONS = {
     "llm_changed": "Replaced on the word of your LLM.",
     "llm_both": "Your LLM found that both are true.",
     "dates_unclear": "The two conflict, and their dates leave open which holds now.",
+    "only_for_a_while": "The two conflict, but the newer one expires, and the older may hold again after it.",
     "devices_disagree": "Two devices judged this pair differently.",
     "open_question": "It may replace the other fact, as the one before it may have.",
     "chain": "It is the next step in the same history.",

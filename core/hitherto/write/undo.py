@@ -32,12 +32,14 @@ def undo(caller: Caller, action: str | None) -> str:
 def _cancellable(caller: Caller, changes: Sequence[Change]) -> list[Change]:
     by_owner = caller.parts.log.of_owners({owner_of(change["target"]) for change in changes})
     undone = {each for own in by_owner.values() for each in undone_ids(own)}
-    bridges = _bridges(caller, changes)
+    confirmed = _confirmed(changes, by_owner, undone)
+    bridges = _bridges(caller, changes) | confirmed
     return [
         change
         for change in changes
         if change["id"] not in undone
         and change["kind"] not in ("undo", "quote")
+        and change["target"] not in confirmed
         and not _overtaken(change, by_owner[owner_of(change["target"])], undone)
         and not (change["kind"] in ("link", "set") and bridges.intersection(change["target"].split(":")))
     ]
@@ -63,6 +65,16 @@ def _overtaken(change: Change, others: Sequence[Change], undone: set[str]) -> bo
         and (change["kind"] != "set" or other["body"].keys() & change["body"].keys())
         for other in others
     )
+
+
+def _confirmed(changes: Sequence[Change], by_owner: dict[str, list[Change]], undone: set[str]) -> set[str]:
+    """Of many memories added at once, as by an import, those that have been said again since. They stay."""
+    added = {change["target"] for change in changes if change["kind"] == "add"}
+    silent = undone | {change["id"] for change in changes}
+    repeated = {
+        each for each in added for c in by_owner[each] if c["kind"] == "said" and c["id"] not in silent
+    }
+    return repeated if repeated != added else set()  # Or the undo would fall on an earlier action.
 
 
 def _bridges(caller: Caller, changes: Sequence[Change]) -> set[str]:

@@ -1,8 +1,9 @@
 """The write path: decide outside the transaction, then store if nothing has changed meanwhile."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import timedelta
+from datetime import date, timedelta
 
 from hitherto.caller import Caller
 from hitherto.model import Action, Memory, Outcome, Relation, State, Statement, Status
@@ -61,19 +62,19 @@ class Writer:
 
     def _store_unseen(self, batch: list[Prepared], model: str, draft: Draft) -> list[Outcome]:
         outcomes = []
-        added: dict[tuple[str, str], Prepared] = {}
+        added: list[Prepared] = []
+        in_batch: dict[tuple[str, str], list[Memory]] = defaultdict(list)
         for prepared in batch:
             new = prepared.memory
+            earlier = in_batch[new.text, new.space]
             twins = [twin for twin in self._matchable.same_words(new.text, new.space) if not twin.undone]
-            first = added.get((new.text, new.space))
-            if twins or first:
-                outcomes.append(
-                    Outcome(Action.MERGED, first.memory if first else twins[0], "It is already there.")
-                )
+            if known := next((twin for twin in earlier + twins if not _of_another_time(twin, new)), None):
+                outcomes.append(Outcome(Action.MERGED, known, "It is already there."))
             else:
-                added[new.text, new.space] = prepared
+                added.append(prepared)
+                earlier.append(new)
                 outcomes.append(Outcome(Action.ADDED, new, "Saved as it is."))
-        self._add(list(added.values()), model, draft)
+        self._add(added, model, draft)
         stored = self._matchable.by_id([outcome.memory.id for outcome in outcomes if outcome.memory])
         return [replace(outcome, memory=outcome.memory and stored[outcome.memory.id]) for outcome in outcomes]
 
@@ -95,7 +96,7 @@ class Writer:
             prepared.vector is None
             or prepared.replaces
             or new.status is Status.PENDING
-            or self._repeated(new)
+            or self._repeated(prepared)
         ):
             return []
         return find_candidates(self._matchable, new, prepared.vector)
@@ -103,7 +104,7 @@ class Writer:
     def _store(self, prepared: Prepared, verdicts: list[Verdict] | None, model: str, draft: Draft) -> Outcome:
         """`verdicts` is `None` when the judge could not be heard."""
         new = prepared.memory
-        if known := self._repeated(new):
+        if known := self._repeated(prepared):
             known = self._note_repeat(known, new, draft)
             outcome = Outcome(Action.MERGED, known, "It is already known in these words.")
             return self._replace_named(prepared, outcome, draft)
@@ -124,17 +125,17 @@ class Writer:
                 self._db, [(p.memory.id, p.memory.text, p.vector) for p in batch if p.vector is not None]
             )
 
-    def _repeated(self, new: Memory) -> Memory | None:
+    def _repeated(self, prepared: Prepared) -> Memory | None:
         """The standing fact that this repeats word for word."""
+        new = prepared.memory
         for twin in self._matchable.same_words(new.text, new.space):
             fact = (
                 self._matchable.by_id([twin.merged_into]).get(twin.merged_into) if twin.merged_into else twin
             )
-            same_day = (twin.event_at and local_day(twin.event_at)) == (
-                new.event_at and local_day(new.event_at)
-            )
-            if fact is None or twin.status is not Status.APPROVED or not same_day:
+            if fact is None or twin.status is not Status.APPROVED or _event_day(twin) != _event_day(new):
                 continue
+            if fact.id == prepared.replaces and fact.text != new.text:
+                continue  # However small the difference, the caller says that it matters.
             if twin.written_at == new.written_at and not twin.over_by(new.written_at):
                 return fact
             if may_merge(self._matchable, fact, new):
@@ -166,6 +167,7 @@ class Writer:
         for twin in self._all.same_words(new.text, new.space):
             if twin.status is Status.PENDING and twin.event_at == new.event_at:
                 twin = self._note_repeat(twin, new, draft)
+                self._note_what_it_replaces(twin, prepared.replaces, draft)
                 # An assistant learns nothing of a memory that it may not read.
                 return Outcome(
                     Action.PENDING, replace(new, id=twin.id) if self._caller.grant else twin, reason
@@ -174,11 +176,14 @@ class Writer:
             if is_rejected and reason == _WAS_RETRACTED and new.written_at <= twin.written_at:
                 return Outcome(Action.REFUSED, None, "The owner has retracted this.")
         self._add([replace(prepared, memory=new)], model, draft)
-        if prepared.replaces:
-            # It ends nothing while it is pending.
-            draft.link(prepared.replaces, new.id, Relation.PROPOSED, self._caller.own_word)
-            draft.commit()
+        self._note_what_it_replaces(new, prepared.replaces, draft)
         return Outcome(Action.PENDING, self._all.get(new.id), reason)
+
+    def _note_what_it_replaces(self, pending: Memory, replaces: str | None, draft: Draft) -> None:
+        """It ends nothing while it is pending."""
+        if replaces and replaces != pending.id:
+            draft.link(replaces, pending.id, Relation.PROPOSED, self._caller.own_word)
+            draft.commit()
 
     def _replace_named(self, prepared: Prepared, outcome: Outcome, draft: Draft) -> Outcome:
         new = outcome.memory
@@ -197,3 +202,15 @@ class Writer:
                 Action.PROPOSED, new, "That is for the owner to decide. The inbox asks.", rivals=[old]
             )
         return Outcome(Action.REPLACED, new, f"Replaced. {explain(reason)}", replaced=[old])
+
+
+def _event_day(memory: Memory) -> date | None:
+    return memory.event_at and local_day(memory.event_at)
+
+
+def _of_another_time(twin: Memory, new: Memory) -> bool:
+    """The same words for another day's event, or for a period of their own."""
+    starts_after = new.valid_from != new.written_at and twin.over_by(new.valid_from)
+    ends_before = twin.valid_from != twin.written_at and new.over_by(twin.valid_from)
+    apart = (starts_after or ends_before) and twin.valid_from != new.valid_from
+    return apart or _event_day(twin) != _event_day(new)
