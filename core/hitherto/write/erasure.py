@@ -49,8 +49,9 @@ def erase(caller: Caller, ids: Collection[str]) -> list[Memory]:
             draft.erase(memory.id)
         draft.commit()
         # One message can be the quote of several facts.
-        shows_erased, hints_at_erased = _finder(texts), _loose_finder(texts)
-        for sibling, quote in caller.reader.quotes().items():
+        quotes = caller.reader.quotes()
+        shows_erased, hints_at_erased = _finder(texts), _loose_finder(texts if quotes else ())
+        for sibling, quote in quotes.items():
             if shows_erased(quote) or hints_at_erased(quote):
                 draft.erase(quote_target(sibling))
         for target, (_, words) in left_behind(db).items():
