@@ -11,8 +11,8 @@ _CHANGES_PER_PASS = 3
 _OTHERS_PER_PASS = 4
 
 
-def cluster_pairs(chance: random.Random) -> Iterator[Pair]:
-    for cluster in rows("clusters*.jsonl"):
+def cluster_pairs(chance: random.Random, files: str = "clusters*.jsonl") -> Iterator[Pair]:
+    for cluster in rows(files):
         facts, fuller = cluster["fact"], cluster["refines"]
         pairs = [rewording(*chance.sample(facts, 2))]
         for detail in fuller:

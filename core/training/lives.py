@@ -36,8 +36,8 @@ def vector(text: str) -> np.ndarray:
     return mean / np.linalg.norm(mean)
 
 
-def life_pairs(chance: random.Random) -> Iterator[Pair]:
-    for life in rows("lives*.jsonl"):
+def life_pairs(chance: random.Random, files: str = "lives*.jsonl") -> Iterator[Pair]:
+    for life in rows(files):
         # As in the product, the judge sees "User" for the owner's name.
         owner = re.compile(rf"\b(?:{life['name']}|{life['name'].split()[0]})\b")
         current: dict[int, list[str]] = {}  # The wordings of each fact that holds, by its first step.

@@ -20,9 +20,12 @@ _MAY_HOLD_A_FACT = re.compile(
 )
 
 
+def labelled_messages(files: str) -> list[Message]:
+    return [Message(row["text"], row["label"] == "keep") for row in rows(files)]
+
+
 def messages(chance: random.Random, chatter: Path | None) -> Iterator[Message]:
-    for row in rows("messages*.jsonl"):
-        yield Message(row["text"], row["label"] == "keep")
+    yield from labelled_messages("messages*.jsonl")
     for life in rows("lives*.jsonl"):
         for step in life["steps"]:
             if step["expect"] == "skip" or chance.random() < 0.5:

@@ -20,8 +20,8 @@ RELATIVES = listed(
 _PRESENT = word_set(
     "live work use take drive play prefer like love hate drink eat own run go teach study speak keep pay "
     "earn rent write read wear ride cycle walk swim need want get make manage report sleep wake train "
-    "volunteer support follow listen watch cook bank shop commute smoke weigh sing coach lead hold attend see "
-    "buy grow avoid enjoy start finish leave stay host store track code build share spend save owe sell "
+    "volunteer support follow listen watch cook bank shop commute smoke weigh sing coach lead hold attend "
+    "see buy grow avoid enjoy start finish leave stay host store track code build share spend save owe sell "
     "bake do lift"
 )
 _IRREGULAR_PAST = word_set(

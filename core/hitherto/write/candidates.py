@@ -10,8 +10,8 @@ from hitherto.store import terms
 from hitherto.store.reader import Reader
 from hitherto.store.search import search
 from hitherto.write.closeness import rough_closeness
-from hitherto.write.decision import Candidate
 from hitherto.write.owner import find_owner_name
+from hitherto.write.pairing import Candidate
 from hitherto.write.subjects import is_verb
 from hitherto.write.wording import wording
 from hitherto.write.words import looks_like_name
@@ -59,7 +59,11 @@ def _first_names(memories: list[Memory]) -> list[str]:
         if memory.entities
         for word, following in pairwise(wording(memory.text).words)
         if word.text == memory.subject.partition(" ")[0]
-        or (word.text in memory.entities and is_verb(following))
+        or (
+            (word.lower, "") in wording(memory.text).names
+            and word.text in memory.entities
+            and is_verb(following)
+        )
         if looks_like_name(word)
     )
     return list(dict.fromkeys(names))[:_MOST_NAMES]

@@ -10,6 +10,9 @@ _MOST_KINDS_SHOWN = 2
 # After these, a word that is also a product ("vim", "rust") is taken for the product.
 _USING = word_set("use uses using used prefer prefers ditched dropped")
 _MOVING = word_set("switched migrated moved switch migrate back over ported upgraded")
+# After these, "Google" is an employer and not a search engine.
+_EMPLOYED = {f"{verb} {word}" for verb in ("work", "works", "working", "job") for word in ("at", "for")}
+_WORKPLACES = {"university", "gym", "bank", "airline", "supermarket", "city", "country"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +71,11 @@ def mentions(words: list[Word]) -> list[Mention]:
             meant = named_kind or [name for name in names if _is_meant(name, words, first, last)]
             if meant:
                 kinds = tuple(dict.fromkeys(name.kind for name in meant))
+                if (
+                    lowers[first - 1 : first] == ["joined"]
+                    or " ".join(lowers[first - 2 : first]) in _EMPLOYED
+                ):
+                    kinds = tuple(kind for kind in kinds if kind in _WORKPLACES) or ("company",)
                 found.append(Mention(meant[0].display, kinds, first, last))
                 break
     return found

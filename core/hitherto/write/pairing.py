@@ -1,0 +1,71 @@
+"""A new statement beside each memory that it may concern, made ready for the judge."""
+
+from dataclasses import dataclass
+
+from hitherto.model import Memory
+from hitherto.models.judge import Judge, Scores
+from hitherto.write.closeness import closeness, reach_of
+from hitherto.write.lexicon import with_kinds
+from hitherto.write.ordering import old_and_new
+from hitherto.write.owner import Evidence, OwnerName, as_user
+from hitherto.write.policy import can_judge
+from hitherto.write.scope import Scope, compare_scopes
+from hitherto.write.wording import wording
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    memory: Memory
+    similarity: float
+    owner: OwnerName | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    old: Memory
+    new: Memory
+    old_text: str  # As the judge reads them.
+    new_text: str
+    closeness: float
+    scope: Scope
+    owner: Evidence | None  # Where only one of the two uses the owner's name.
+
+    def scores(self, judge: Judge) -> Scores:
+        old, new = with_kinds(self.old_text), with_kinds(self.new_text)
+        scores = judge.compare(old, new)
+        ordered = old_and_new(self.new, self.old)
+        if ordered is None or ordered[1] is self.new:
+            return scores
+        # From an old chat. A merge is read in the order of storing; a conflict shows in either order.
+        return scores._replace(replaces=max(scores.replaces, judge.compare(new, old).replaces))
+
+
+def shortlist(new: Memory, candidates: list[Candidate]) -> list[Pair]:
+    """The closest first."""
+    reach = reach_of(new)
+    scored = [(closeness(new, each.memory, each.similarity, each.owner), each) for each in candidates]
+    pairs: list[Pair] = []
+    for near, candidate in sorted(scored, key=lambda each: -each[0]):
+        floor = max(reach.least, pairs[0].closeness - reach.behind_best) if pairs else reach.least
+        if near < floor or len(pairs) == reach.most:
+            break
+        pair = _pair(new, candidate, near)
+        if pair.scope is not Scope.DIFFERENT and can_judge(pair.old.text):
+            pairs.append(pair)
+    return pairs
+
+
+def _pair(new: Memory, candidate: Candidate, near: float) -> Pair:
+    old, owner = candidate.memory, candidate.owner
+    texts, subjects = [old.text, new.text], [old.subject, new.subject]
+    evidence = None
+    if owner and all(memory.topic != "name" for memory in (old, new)):
+        owned = [subject.partition(" ")[0] == owner.name for subject in subjects]
+        if any(owned) or owner.evidence is not Evidence.ONE_NOTE:
+            texts = [as_user(text, owner.name) for text in texts]
+            subjects = [
+                "" if is_owner else subject for is_owner, subject in zip(owned, subjects, strict=True)
+            ]
+            evidence = owner.evidence if (texts[0] == old.text) != (texts[1] == new.text) else None
+    scope = compare_scopes(wording(texts[0]), subjects[0], wording(texts[1]), subjects[1])
+    return Pair(old, new, texts[0], texts[1], near, scope, evidence)
