@@ -7,12 +7,12 @@ from collections.abc import Callable
 from pathlib import Path
 from unittest.mock import patch
 
+from benchmarks.stores import PASSPHRASE
 from hitherto import Memories
 from hitherto.model import EVERYTHING, Statement
 from hitherto.store import checks, encryption, restore, salvage, snapshots
 from hitherto_sync import Sync, compaction
 
-PASSPHRASE = "plum kite harbour violin"
 _SENTENCES = ("I have a friend called {}", "I live in {}", "I work at {}", "I own a boat named {}")
 
 

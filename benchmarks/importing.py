@@ -5,44 +5,20 @@ The messages are drawn from the judge's training data, so this measures speed an
 
 import argparse
 import json
-import random
-import sys
 import tempfile
-import time
 import zipfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+from benchmarks.facts import user_messages
+from benchmarks.timing import peak_megabytes, timed
 from hitherto import Memories
 
-DATA = Path(__file__).parents[1] / "core/training/data/train"
+T = TypeVar("T")
+
 TURNS = 10
-FACT_SHARE = 0.15
 START, SPAN = 1_670_000_000, 3 * 365 * 86_400
-
-
-def user_messages(count: int) -> Iterator[str]:
-    """One to three remarks or requests, and now and then a fact among them."""
-    chance = random.Random(0)
-    rows = [
-        json.loads(line)
-        for path in sorted(DATA.glob("messages*.jsonl"))
-        for line in path.read_bytes().splitlines()
-    ]
-    chatter = [row["text"] for row in rows if row["label"] == "skip"]
-    facts = [row["text"] for row in rows if row["label"] == "keep"]
-    for line in (DATA / "clusters.jsonl").read_bytes().splitlines():
-        cluster = json.loads(line)
-        facts += cluster["fact"] + cluster["replaces"]
-    chance.shuffle(facts)
-    for _ in range(count):
-        parts = chance.sample(chatter, chance.randint(1, 3))
-        if chance.random() < FACT_SHARE:
-            facts.insert(0, facts.pop())
-            parts.insert(0, facts[0])
-        yield " ".join(part if part.endswith((".", "?", "!")) else part + "." for part in parts)
 
 
 def conversation(number: int, started: float, texts: list[str], reply: str) -> dict[str, Any]:
@@ -76,13 +52,11 @@ def write_export(path: Path, messages: int, megabytes: int) -> None:
         stream.write(b"]")
 
 
-@contextmanager
-def timed(label: str) -> Iterator[None]:
-    wall, cpu = time.perf_counter(), time.process_time()
-    yield
-    print(
-        f"{label:<28}{time.perf_counter() - wall:7.1f} s {time.process_time() - cpu:7.1f} s CPU", flush=True
-    )
+def report_time(label: str, work: Callable[[], T]) -> T:
+    made: list[T] = []
+    taken = timed(lambda: made.append(work()))
+    print(f"{label:<28}{taken.clock:7.1f} s {taken.cpu:7.1f} s CPU", flush=True)
+    return made[0]
 
 
 def main() -> None:
@@ -94,21 +68,14 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         write_export(folder / "export.zip", options.messages, options.megabytes)
-        with Memories.open(folder / "home") as memories, Memories.open(folder / "copy") as copy:
-            with timed("read and extract"):
-                preview = memories.preview_import(folder / "export.zip")
-            with timed(f"save {len(preview.new):,} facts"):
-                report = memories.import_file(preview, approve=not options.inbox)
-            with timed("export as JSONL"):
-                memories.export(folder / "backup.jsonl")
-            with timed("restore it elsewhere"):
-                copy.import_file(folder / "backup.jsonl")
+        with Memories.open(folder / "home") as memories:
+            preview = report_time("read and extract", lambda: memories.preview_import(folder / "export.zip"))
+            report = report_time(
+                f"save {len(preview.new):,} facts",
+                lambda: memories.import_file(preview, approve=not options.inbox),
+            )
     print(f"{preview.messages:,} messages: {report.added:,} added, {report.merged:,} merged")
-    if sys.platform != "win32":
-        import resource
-
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-        print(f"peak memory {peak >> (20 if sys.platform == 'darwin' else 10)} MB")
+    print(f"peak memory {peak_megabytes()} MB")
 
 
 if __name__ == "__main__":

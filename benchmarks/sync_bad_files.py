@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from benchmarks.timing import peak_megabytes
 from hitherto_sync import keys, packs
 from hitherto_sync.errors import Fault
 from hitherto_sync.folder import KEY, PACK, Folder
@@ -69,7 +70,7 @@ def main() -> int:
             fault = refusal(Folder(Path(directory)))
             print(f"{name:30} {fault!s:10} {(time.process_time() - start) * 1000:6.1f} ms CPU")
         wrong += fault is not expected
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
+    peak = peak_megabytes()
     print(f"peak {peak} MB under a cap of {CAP_BYTES >> 20} MB")
     return wrong
 

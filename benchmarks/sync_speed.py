@@ -5,7 +5,6 @@ python -m benchmarks.sync_speed [join] [loop] [years]
 
 import multiprocessing
 import random
-import resource
 import shutil
 import statistics
 import sys
@@ -17,6 +16,9 @@ from pathlib import Path
 
 import apsw
 
+from benchmarks.facts import made_up_sentences
+from benchmarks.stores import PASSPHRASE
+from benchmarks.timing import Seconds, middle, peak_megabytes, timed
 from hitherto import Memories
 from hitherto.model import PERSON, Memory
 from hitherto.store.changes import new_id
@@ -26,20 +28,8 @@ from hitherto.write.analysis import analyse
 from hitherto_sync import Sync, SyncLoop
 from hitherto_sync.engine import Manner, Round
 
-PASSPHRASE = "plum kite harbour violin"
 MEMORIES = 100_000
 YEARS, WRITES_A_DAY = 5, 10
-
-
-def sentences(count: int) -> list[str]:
-    chance = random.Random(0)
-    words = ["".join(chance.choices("abcdefghilmnoprstu", k=chance.randint(3, 9))) for _ in range(20_000)]
-    rarity = [1 / rank for rank in range(1, len(words) + 1)]
-    drawn = iter(chance.choices(words, rarity, k=10 * count))
-    return [
-        f"I {' '.join(next(drawn) for _ in range(8))} with {next(drawn).title()} {next(drawn)}"
-        for _ in range(count)
-    ]
 
 
 def write(memories: Memories, texts: list[str]) -> None:
@@ -51,39 +41,37 @@ def write(memories: Memories, texts: list[str]) -> None:
 
 
 def fill(root: Path) -> None:
-    texts = sentences(MEMORIES)
+    texts = made_up_sentences(MEMORIES)
     with Memories.open(root / "first") as memories:
         for start in range(0, MEMORIES, 2_000):
             write(memories, texts[start : start + 2_000])
         Sync(memories).init(root / "folder", PASSPHRASE)
 
 
-def plain_insert(root: Path) -> tuple[float, float]:
-    rows = [(text,) for text in sentences(MEMORIES)]
-    with closing(apsw.Connection(str(root / f"{new_id()}.db"))) as connection:
-        wall, cpu = time.perf_counter(), time.process_time()
+def plain_insert(root: Path) -> Seconds:
+    def insert() -> None:
         connection.execute("CREATE VIRTUAL TABLE texts USING fts5 (text)")
         with connection:
             connection.executemany("INSERT INTO texts VALUES (?)", rows)
-        return time.perf_counter() - wall, time.process_time() - cpu
+
+    rows = [(text,) for text in made_up_sentences(MEMORIES)]
+    with closing(apsw.Connection(str(root / f"{new_id()}.db"))) as connection:
+        return timed(insert)
 
 
-def timed_join(root: Path) -> tuple[float, float, int]:
+def timed_join(root: Path) -> tuple[Seconds, int]:
     with Memories.open(root / "second") as memories:
-        wall, cpu = time.perf_counter(), time.process_time()
-        Sync(memories).join(root / "folder", PASSPHRASE)
-        wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+        taken = timed(lambda: Sync(memories).join(root / "folder", PASSPHRASE))
         assert memories.count() == MEMORIES
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return wall, cpu, peak >> (20 if sys.platform == "darwin" else 10)
+    return taken, peak_megabytes()
 
 
 def join(root: Path) -> None:
     # Each step in a process of its own, so that the peak is the join's alone.
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as pool:
         pool.submit(fill, root).result()
-        plain_wall, plain_cpu = sorted(pool.submit(plain_insert, root).result() for _ in range(3))[1]
-        wall, cpu, peak = pool.submit(timed_join, root).result()
+        plain_cpu, plain_wall = middle([pool.submit(plain_insert, root).result() for _ in range(3)])
+        (cpu, wall), peak = pool.submit(timed_join, root).result()
     sizes = [path.stat().st_size for path in (root / "folder").iterdir()]
     print(
         f"join of {MEMORIES:,}: {wall:.1f} s, {wall / plain_wall:.1f} x a plain insert ({plain_wall:.2f} s)"
@@ -99,7 +87,7 @@ def loop(root: Path) -> None:
         Sync(receiver).join(shutil.copytree(here, there), PASSPHRASE)
         delays = []
         with SyncLoop(receiver):
-            for count, text in enumerate(sentences(20), start=1):
+            for count, text in enumerate(made_up_sentences(20), start=1):
                 time.sleep(random.uniform(0.1, 0.6))
                 before = set(here.iterdir())
                 write(sender, [text])
@@ -118,7 +106,7 @@ def loop(root: Path) -> None:
 
 
 def years(root: Path) -> None:
-    folder, texts = root / "years", sentences(YEARS * 365 * WRITES_A_DAY)
+    folder, texts = root / "years", made_up_sentences(YEARS * 365 * WRITES_A_DAY)
     devices = [(Memories.open(root / f"device{number}"), Manner()) for number in range(3)]
     Sync(devices[0][0]).init(folder, PASSPHRASE)
     for memories, _ in devices[1:]:
