@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from hitherto.collector import collector_paused
 from hitherto.memories import Memories
 from hitherto.model import Progress, no_progress
 from hitherto.store.changes import Change
@@ -18,7 +19,7 @@ from hitherto_sync import crypto, packs
 from hitherto_sync.compaction import worth_merging
 from hitherto_sync.errors import BadFileError, Fault, FolderError
 from hitherto_sync.folder import KEY, PACK, Entry, Listing
-from hitherto_sync.intake import apply_changes, collector_paused
+from hitherto_sync.intake import apply_changes
 from hitherto_sync.keys import KeyFile
 from hitherto_sync.membership import Membership
 from hitherto_sync.reader import Reader

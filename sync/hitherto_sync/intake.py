@@ -1,9 +1,5 @@
 """Hands a pack's changes to the log."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from hitherto.errors import InvalidInputError
 from hitherto.store.changes import Change
 from hitherto.store.log import ChangeLog
@@ -28,15 +24,3 @@ def _is_well_formed(change: Change) -> bool:
     except InvalidInputError:
         return False
     return True
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """A pack becomes a great many objects without cycles, and searching them for cycles slows a join."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

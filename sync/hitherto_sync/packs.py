@@ -5,7 +5,8 @@ import struct
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NoReturn
+
+import orjson
 
 from hitherto.store.changes import Change
 from hitherto_sync import crypto
@@ -29,12 +30,7 @@ class Contents:
     json_bytes: int
 
 
-def _refuse_constant(name: str) -> NoReturn:
-    raise ValueError(f"{name} is not JSON")
-
-
 _encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
-_decode = json.JSONDecoder(parse_constant=_refuse_constant).decode
 
 
 def batches(changes: Iterable[Change]) -> Iterator[tuple[list[Change], bytes]]:
@@ -88,8 +84,8 @@ def unseal(keys: Sequence[bytes], data: bytes) -> Contents:
     try:
         lines = _inflate(plain)
         # As one array, which parses twice as fast as line by line.
-        changes = _decode("[" + lines[:-1].replace(b"\n", b",").decode() + "]")
-    except (struct.error, zlib.error, ValueError, RecursionError) as error:
+        changes = orjson.loads(b"[%b]" % lines[:-1].replace(b"\n", b","))
+    except (struct.error, zlib.error, ValueError) as error:
         raise BadFileError(Fault.DAMAGED) from error
     named = all(isinstance(change, dict) and isinstance(change.get("id"), str) for change in changes)
     if not named or len(changes) != lines.count(b"\n"):

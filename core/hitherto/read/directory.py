@@ -4,6 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from sys import intern
+from typing import NamedTuple, Self
 
 from hitherto.model import APPROVED, Filter
 from hitherto.read import aliases, roles
@@ -25,6 +27,15 @@ class Entry:
     memories: dict[str, Named] = field(default_factory=dict)
 
 
+class _Reading(NamedTuple):
+    """What one memory says, whatever the others do."""
+
+    names: tuple[tuple[str, str], ...]  # Each with its key first.
+    introduced: tuple[roles.Naming, ...]
+    unnamed_roles: tuple[str, ...]
+    opening: str  # Its first word, if that may be a name that nothing else shows to be one.
+
+
 def key_of(name: str) -> str:
     return " ".join(name.casefold().replace("’", "'").split())
 
@@ -34,7 +45,8 @@ def role_name(role: str) -> str:
 
 
 class Directory:
-    def __init__(self, reader: Reader, spaces: Collection[str]) -> None:
+    def __init__(self, reader: Reader, spaces: Collection[str], earlier: Self | None = None) -> None:
+        """The memories that an `earlier` one has read are not read again."""
         self.spaces = spaces
         where = Filter(APPROVED, spaces)
         with reader.db.reading():
@@ -42,17 +54,19 @@ class Directory:
             self.marks = names.aliases(reader, where)
         self.holding: dict[str, dict[str, Named]] = defaultdict(dict)  # The memories that hold each name.
         self.by_key: dict[str, Entry] = {}
-        self._spellings: dict[str, Counter[str]] = defaultdict(Counter)
+        self._spellings: dict[str, list[str]] = defaultdict(list)
         self._roles: dict[str, dict[str, list[Named]]] = defaultdict(lambda: defaultdict(list))
-        self._subjects: set[str] = set()
+        self._subjects = set(map(key_of, {row.subject for row in rows if row.subject}))
+        read: dict[Named, _Reading] = earlier._readings if earlier else {}
+        self._readings: dict[Named, _Reading] = {row: read.get(row) or _read(row) for row in rows}
 
-        spoken_of = [(row, role) for row in rows for role in self._read(row)]
-        self._read_openings(rows)
+        self._note_readings()
+        self._note_openings()
         self._join_as_marked()
         self._join_first_names()
         for key in self.holding:
             self._add(self.by_key.get(key) or Entry(self._spelling(key)), key)
-        self._resolve(spoken_of)
+        self._resolve([(row, role) for row, each in self._readings.items() for role in each.unnamed_roles])
 
     def entries(self) -> list[Entry]:
         return [entry for entry in dict.fromkeys(self.by_key.values()) if entry.memories]
@@ -61,39 +75,26 @@ class Directory:
         """Whether it is the subject of some memory."""
         return not self._subjects.isdisjoint(entry.spellings)
 
-    def _read(self, row: Named) -> list[str]:
-        """Notes its names, and returns the roles that it speaks of without a name."""
-        introduced = roles.namings(row.text)
-        found = [*split_names(row.entities), *(naming.name for naming in introduced)]
-        if row.subject[:1].isupper() and not any(row.subject in name for name in found):
-            found.append(row.subject)
-        spoken_of = roles.roles_in(row.text)
-        for name in found:
-            if name.lower() in RELATIONS:  # "Dad".
-                spoken_of.append(RELATIONS[name.lower()])
-            # "Dr Okafor" was introduced, and "Okafor" was read as a name of its own.
-            elif _is_a_name(name, row.text) and not any(
-                name != each.name and name in each.name for each in introduced
-            ):
-                self._note(name, row)
-        for role, name, lasts in introduced:
-            self._roles[key_of(name)][role].append(row._replace(end=None) if lasts else row)
-        if row.subject:
-            self._subjects.add(key_of(row.subject))
-        return [role for role in spoken_of if all(role != each.role for each in introduced)]
+    def _note_readings(self) -> None:
+        holding, spellings = self.holding, self._spellings
+        for row, reading in self._readings.items():
+            for key, name in reading.names:
+                holding[key][row.id] = row
+                spellings[key].append(name)
+            for role, name, lasts in reading.introduced:
+                self._roles[key_of(name)][role].append(row._replace(end=None) if lasts else row)
 
     def _note(self, name: str, row: Named) -> None:
         key = key_of(name)
         self.holding[key][row.id] = row
-        self._spellings[key][name] += 1
+        self._spellings[key].append(name)
 
-    def _read_openings(self, rows: list[Named]) -> None:
+    def _note_openings(self) -> None:
         """Only its introduction shows that "Biscuit cannot eat chicken" begins with a name."""
         introduced = {roles.first_name(key) for key in self._roles}
-        for row in rows:
-            opening = _OPENING.match(row.text)
-            if opening and opening[0].casefold() in introduced and not row.entities.startswith(opening[0]):
-                self._note(opening[0].title(), row)
+        for row, reading in self._readings.items():
+            if reading.opening and reading.opening.casefold() in introduced:
+                self._note(reading.opening.title(), row)
 
     def _join_as_marked(self) -> None:
         for marks in aliases.groups(self.marks.values()):
@@ -147,7 +148,28 @@ class Directory:
             entry.roles.setdefault(role, [])
 
     def _spelling(self, key: str) -> str:
-        return self._spellings[key].most_common(1)[0][0]
+        return Counter(self._spellings[key]).most_common(1)[0][0]
+
+
+def _read(row: Named) -> _Reading:
+    introduced = roles.namings(row.text)
+    found = [*split_names(row.entities), *[naming.name for naming in introduced]]
+    if row.subject[:1].isupper() and not any(row.subject in name for name in found):
+        found.append(row.subject)
+    spoken_of, held = roles.roles_in(row.text), []
+    for name in found:
+        if name.lower() in RELATIONS:  # "Dad".
+            spoken_of.append(RELATIONS[name.lower()])
+        # "Dr Okafor" was introduced, and "Okafor" was read as a name of its own.
+        elif _is_a_name(name, row.text) and not (
+            introduced and any(name != each.name and name in each.name for each in introduced)
+        ):
+            held.append((intern(key_of(name)), intern(name)))
+    if introduced:
+        spoken_of = [role for role in spoken_of if all(role != each.role for each in introduced)]
+    match = _OPENING.match(row.text)
+    opening = intern(match[0]) if match and not row.entities.startswith(match[0]) else ""
+    return _Reading(tuple(held), tuple(introduced), tuple(spoken_of), opening)
 
 
 def _is_a_name(name: str, text: str) -> bool:

@@ -8,6 +8,7 @@ from functools import cache
 from itertools import islice
 
 from hitherto.caller import Caller
+from hitherto.collector import collector_paused
 from hitherto.errors import InvalidInputError, NotFoundError
 from hitherto.limits import checked_label
 from hitherto.model import APPROVED, Filter, Memory, State
@@ -52,6 +53,7 @@ class Entities:
         self._caller = caller
         self._latest: tuple[object, Directory] | None = None
 
+    @collector_paused()
     def list(self, space: str | None = None) -> builtins.list[Entity]:
         """The most mentioned first."""
         directory = self._directory(space)
@@ -99,7 +101,8 @@ class Entities:
         spaces = self._caller.spaces_to_read(space)
         state, latest = (self._caller.parts.log.last_seq(), set(spaces)), self._latest
         if latest is None or latest[0] != state:
-            self._latest = latest = state, Directory(self._caller.reader, spaces)
+            with collector_paused():
+                self._latest = latest = state, Directory(self._caller.reader, spaces, latest and latest[1])
         return latest[1]
 
 

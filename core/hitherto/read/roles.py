@@ -51,22 +51,24 @@ _HAS = (
     r"(?i:\b(?:i|we|user)(?:['’]ve)? (?:\w+ )?|^)"
     r"(?i:have|has|got|adopted|owns?|took in|rescued) (?:an?|one|two|three)"
 )
-_PATTERNS = [
-    re.compile(pattern)
-    for pattern in (
-        rf"(?:{_OWN}|{_HAS}) {_PHRASE}(?P<called>{_CALLED}) (?:{_NAMES}|(?P<lower>[a-z]+)(?=[.,!]|$))",
-        rf"(?:{_OWN}|{_HAS}) {_PHRASE}(?:[,:]| (?:is|are)(?: now)?| \()? ?(?<=[ (]){_NAMES}(?!\w)",
-        rf"(?<!\w)(?P<names>{_NAME})(?: is(?: now)?|,| \() ?{_OWN} "
-        r"(?P<phrase>[a-z][\w-]*(?:['’]s)?(?: [a-z][\w-]*){0,2})",
-    )
-]
+_CALLED_BY_NAME = re.compile(
+    rf"(?:{_OWN}|{_HAS}) {_PHRASE}(?P<called>{_CALLED}) (?:{_NAMES}|(?P<lower>[a-z]+)(?=[.,!]|$))"
+)
+_ROLE_FIRST = re.compile(
+    rf"(?:{_OWN}|{_HAS}) {_PHRASE}(?:[,:]| (?:is|are)(?: now)?| \()? ?(?<=[ (]){_NAMES}(?!\w)"
+)
+_NAME_FIRST = re.compile(
+    rf"(?<!\w)(?P<names>{_NAME})(?: is(?: now)?|,| \() ?{_OWN} "
+    r"(?P<phrase>[a-z][\w-]*(?:['’]s)?(?: [a-z][\w-]*){0,2})"
+)
 _BY_VERB = re.compile(
     r"(?:^|\b(?:I|[Uu]ser))(?:['’]m| am| is)? ?(?:now )?(?i:(?P<employer>work(?:s|ing)? (?:at|for))|"
     rf"(?P<manager>(?:report|answer)s? to)|(?P<spouse>married to)) (?P<name>{_NAME})(?!\w|['’]s)"
 )
-_MAY_NAME = re.compile(
-    r"(?i)\b(?:my|our|user|her|his|their|ha[sv]e?|got|adopted|took|rescued|owns?|work\w*|to)\b"
-)
+# Quick signs in the casefolded text, without which the slow patterns cannot match.
+_MAY_OWN = re.compile("my |our |user['’]s |her |his |their ")
+_MAY_HAVE = re.compile("(?:have|has|got|adopted|owns?|took in|rescued) (?:an?|one|two|three) ")
+_MAY_HOLD_VERB = re.compile("work(?:s|ing)? (?:at|for) |reports? to |answers? to |married to ")
 _OWNED = re.compile(rf"{_OWN}(?= (?P<phrase>(?:[\w-]+(?:['’]s)? ?){{1,4}}))")
 _LIST_BREAK = re.compile(",? and |, ")
 
@@ -79,19 +81,22 @@ class Naming(NamedTuple):
 
 
 def namings(text: str) -> list[Naming]:
-    if not _MAY_NAME.search(text):
-        return []
-    found = [
-        Naming(role, match["name"]) for match in _BY_VERB.finditer(text) for role in _VERBS if match[role]
-    ]
-    for pattern in _PATTERNS:
-        for match in pattern.finditer(text):
-            found += _read(match, name_first=pattern is _PATTERNS[-1])
+    folded, found = text.casefold(), []
+    if _MAY_HOLD_VERB.search(folded):
+        matches = _BY_VERB.finditer(text)
+        found += [Naming(role, match["name"]) for match in matches for role in _VERBS if match[role]]
+    if _MAY_OWN.search(folded) or _MAY_HAVE.search(folded):
+        is_called = "called" in text or "name" in text
+        for pattern in (_CALLED_BY_NAME, _ROLE_FIRST, _NAME_FIRST)[not is_called :]:
+            for match in pattern.finditer(text):
+                found += _read(match, name_first=pattern is _NAME_FIRST)
     return [naming for naming in dict.fromkeys(found) if naming.name.lower() not in _NOT_NAMES]
 
 
 def roles_in(text: str, *, any_noun: bool = False) -> list[str]:
     """Those that it speaks of as the owner's. With `any_noun`, also words that may be one: "my boat"."""
+    if not _MAY_OWN.search(text.casefold()):
+        return []
     found = []
     for match in _OWNED.finditer(text):
         words = _up_to_function_word(match["phrase"].lower().replace("’", "'").split())

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from typing import Any
 
 from hitherto.model import Status
-from hitherto.store import terms, vectors
+from hitherto.store import prose, terms, vectors
 from hitherto.store.changes import SETTING_PREFIX, Change, holds_content, quote_target, stripped
-from hitherto.store.database import Database
+from hitherto.store.database import Database, Row
 from hitherto.store.fold import Dispute, FoldedMemory, fold_link, fold_memory, fold_setting
 from hitherto.store.links import linked_chains
 from hitherto.store.rows import CHANGE_COLUMNS, EACH, join_names, split_names, to_change, to_json
@@ -17,6 +17,15 @@ from hitherto.times import iso_to_micros, to_micros
 Arrival = tuple[int, int]
 
 _DERIVED_TABLES = ("memories", "keywords", "tags", "repeats", "links", "disputes", "shared_settings")
+_INDEXED = "n, text, entities, kinds, topic"
+_COLUMNS = f"""{_INDEXED},
+    id, chain, local, digest,
+    stamp, text_stamp, written_at, valid_from,
+    event_at, expires_at,
+    status, undone, erased, pinned,
+    space, category, subject, aliases,
+    client, conversation, device, quote,
+    times_said, last_said_at"""
 
 
 def clear(db: Database) -> None:
@@ -24,25 +33,21 @@ def clear(db: Database) -> None:
         db.run(f"DELETE FROM {table}")
 
 
-def refresh(db: Database, owners: Collection[str]) -> bool:
-    """Derive these memories, pairs and settings anew. True if content was stripped from the log."""
-    changes: dict[str, list[Change]] = defaultdict(list)
-    arrivals: dict[str, Arrival] = {}
+def refresh(db: Database, owners: Collection[str], at_hand: Collection[Change] = ()) -> bool:
+    """Derive these memories, pairs and settings anew. True if content was stripped from the log.
+
+    The changes `at_hand` are just as the log holds them, and are not read from it again.
+    """
     listed = (to_json(owners),)
-    for row in db.rows(
-        f"SELECT {CHANGE_COLUMNS}, owner, seq, local FROM changes WHERE owner IN {EACH}", listed
-    ):
-        changes[row[9]].append(to_change(row))
-        arrivals[row[0]] = row[10:]
-    erased = set(
-        db.column(
-            """SELECT target FROM json_each(?) JOIN erased ON target IN (value, value || '/quote')""", listed
-        )
-    )
+    changes, arrivals = _read(db, listed, at_hand)
+    erased_ones = "SELECT target FROM json_each(?) CROSS JOIN erased ON target IN (value, value || '/quote')"
+    erased = set(db.column(erased_ones, listed) if _has_rows(db, "erased") else ())
     did_strip = bool(erased) and _strip(db, changes, erased)
 
-    db.run(f"DELETE FROM disputes WHERE owner IN {EACH}", listed)
-    folded: list[FoldedMemory] = []
+    if _has_rows(db, "disputes"):
+        db.run(f"DELETE FROM disputes WHERE owner IN {EACH}", listed)
+    rows: dict[str, Row] = {}
+    repeats: list[tuple[str, int]] = []
     linked: set[str] = set()
     for owner, own in changes.items():
         if owner.startswith(SETTING_PREFIX):
@@ -50,12 +55,36 @@ def refresh(db: Database, owners: Collection[str]) -> bool:
         elif ":" in owner:
             linked.update(_write_link(db, owner, own))
         elif memory := fold_memory(own):
-            folded.append(memory)
+            rows[owner] = _row(memory, arrivals[memory.add["id"]], owner in erased)
+            if memory.repeats:
+                repeats += [(owner, iso_to_micros(at)) for at in memory.repeats]
             if memory.disputes and owner not in erased:
                 _write_disputes(db, owner, memory.disputes)
-    _write_memories(db, folded, arrivals, erased)
-    _write_chains(db, linked, [memory.add["target"] for memory in folded])
+    _write_memories(db, rows, repeats)
+    _write_chains(db, linked, rows.keys())
     return did_strip
+
+
+def _read(
+    db: Database, listed: tuple[str], at_hand: Collection[Change]
+) -> tuple[dict[str, list[Change]], dict[str, Arrival]]:
+    """The changes by their owner, and how each of them arrived."""
+    changes: dict[str, list[Change]] = defaultdict(list)
+    arrivals: dict[str, Arrival] = {}
+    logged = db.rows(f"SELECT id, owner, seq, local FROM changes WHERE owner IN {EACH} ORDER BY seq", listed)
+    by_id = {change["id"]: change for change in at_hand}
+    unread = to_json([seq for change_id, _, seq, _ in logged if change_id not in by_id])
+    for row in db.rows(f"SELECT {CHANGE_COLUMNS} FROM changes WHERE seq IN {EACH}", (unread,)):
+        by_id[row[0]] = to_change(row)
+    for change_id, owner, seq, local in logged:
+        changes[owner].append(by_id[change_id])
+        arrivals[change_id] = seq, local
+    return changes, arrivals
+
+
+def _has_rows(db: Database, table: str) -> bool:
+    """Asking spares a lookup for each of the thousands of memories that a joining device receives."""
+    return db.value(f"SELECT 1 FROM {table} LIMIT 1") is not None
 
 
 def _strip(db: Database, changes: dict[str, list[Change]], erased: set[str]) -> bool:
@@ -94,69 +123,41 @@ def _write_disputes(db: Database, owner: str, disputes: list[Dispute]) -> None:
     db.run_many("INSERT INTO disputes VALUES (?, ?, ?)", ((owner, *dispute) for dispute in disputes))
 
 
-def _write_memories(
-    db: Database, folded: list[FoldedMemory], arrivals: dict[str, Arrival], erased: set[str]
-) -> None:
-    if not folded:
+def _write_memories(db: Database, rows: dict[str, Row], repeats: list[tuple[str, int]]) -> None:
+    if not rows:
         return
-    ids = (to_json([memory.add["target"] for memory in folded]),)
-    rows = [_row(memory, arrivals[memory.add["id"]], memory.add["target"] in erased) for memory in folded]
-    rows.sort(key=lambda row: row["n"])
-    indexed = {
-        row[0]: row[1:]
-        for row in db.rows(f"SELECT n, text, entities, kinds, topic FROM memories WHERE id IN {EACH}", ids)
-    }
-    wanted = {row["n"]: (row["text"], row["entities"], row["kinds"], row["topic"]) for row in rows}
-    _reindex(db, indexed, wanted)
-    db.run_many(
-        f"INSERT OR REPLACE INTO memories ({', '.join(rows[0])}) VALUES ({', '.join('?' * len(rows[0]))})",
-        (tuple(row.values()) for row in rows),
+    # Deleted first, since INSERT OR REPLACE makes SQLite keep a journal for each row.
+    stored = db.rows(
+        f"""DELETE FROM memories WHERE n IN (SELECT n FROM json_each(?) CROSS JOIN memories m ON m.id = value)
+        RETURNING {_INDEXED}, id""",
+        (to_json(rows.keys()),),
     )
-    db.run(f"DELETE FROM repeats WHERE id IN {EACH}", ids)
-    db.run_many(
-        "INSERT OR IGNORE INTO repeats VALUES (?, ?)",
-        ((memory.add["target"], iso_to_micros(at)) for memory in folded for at in memory.repeats),
-    )
+    ordered = sorted(rows.values())
+    _reindex(db, {row[0]: row[1:5] for row in stored}, {row[0]: row[1:5] for row in ordered})
+    db.run_many(f"INSERT INTO memories ({_COLUMNS}) VALUES ({', '.join('?' * len(ordered[0]))})", ordered)
+    db.run(f"DELETE FROM repeats WHERE id IN {EACH}", (to_json([row[-1] for row in stored]),))
+    db.run_many("INSERT OR IGNORE INTO repeats VALUES (?, ?)", repeats)
+    if _has_rows(db, "prose"):
+        prose.drop_outdated(db, rows.keys())
 
 
-def _row(memory: FoldedMemory, arrival: Arrival, erased: bool) -> dict[str, Any]:
-    """The memory as if it had no links; `_write_chains` adds what they imply."""
-    add, fields = memory.add, memory.fields
-    text = fields.get("text") or ""
+def _row(memory: FoldedMemory, arrival: Arrival, erased: bool) -> Row:
+    """The `_COLUMNS`, line by line, as if it had no links; `_write_chains` adds what they imply."""
+    add, fields, get = memory.add, memory.fields, memory.fields.get
+    text = get("text") or ""
     written_at = iso_to_micros(fields["written_at"])
-    repeats = {iso_to_micros(at) for at in memory.repeats}
-    event_at, expires_at = fields.get("event_at"), fields.get("expires_at")
-    return {
-        "n": arrival[0],
-        "local": arrival[1],
-        "id": add["target"],
-        "text": text,
-        "digest": None if erased else terms.digest(text),
-        "stamp": add["stamp"],
-        "text_stamp": memory.heads[-1]["stamp"],
-        "written_at": written_at,
-        "valid_from": iso_to_micros(fields["valid_from"]),
-        "event_at": event_at and iso_to_micros(event_at),
-        "expires_at": expires_at and iso_to_micros(expires_at),
-        "status": fields["status"],
-        "undone": fields.get("undone", False),
-        "erased": erased,
-        "pinned": fields.get("pinned", False),
-        "space": fields["space"],
-        "category": fields.get("category"),
-        "topic": fields.get("topic"),
-        "subject": fields.get("subject") or "",
-        "entities": join_names(fields.get("entities")),
-        "aliases": join_names(fields.get("aliases")),
-        "kinds": join_names(fields.get("kinds")),
-        "client": add["author"],
-        "conversation": fields.get("conversation", ""),
-        "device": fields.get("device_name", ""),
-        "quote": fields.get("quote") or "",
-        "times_said": 1 + len(repeats),
-        "last_said_at": max(written_at, *repeats) if repeats else written_at,
-        "chain": add["target"],
-    }
+    repeats = set(map(iso_to_micros, memory.repeats))
+    event_at, expires_at = get("event_at"), get("expires_at")
+    return (
+        arrival[0], text, join_names(get("entities")), join_names(get("kinds")), get("topic"),
+        add["target"], add["target"], arrival[1], None if erased else terms.digest(text),
+        add["stamp"], memory.heads[-1]["stamp"], written_at, iso_to_micros(fields["valid_from"]),
+        event_at and iso_to_micros(event_at), expires_at and iso_to_micros(expires_at),
+        fields["status"], get("undone", False), erased, get("pinned", False),
+        fields["space"], get("category"), get("subject") or "", join_names(get("aliases")),
+        add["author"], get("conversation", ""), get("device_name", ""), get("quote") or "",
+        1 + len(repeats), max(written_at, *repeats) if repeats else written_at,
+    )  # fmt: skip
 
 
 def _reindex(db: Database, indexed: dict[int, tuple[Any, ...]], wanted: dict[int, tuple[Any, ...]]) -> None:
@@ -181,11 +182,14 @@ def _tag_rows(indexed: dict[int, tuple[Any, ...]]) -> list[tuple[str, int]]:
     return [
         (tag, n)
         for n, (_, entities, kinds, topic) in indexed.items()
+        if entities or kinds or topic
         for tag in terms.tags(split_names(entities), split_names(kinds), topic)
     ]
 
 
-def _write_chains(db: Database, relinked: set[str], rewritten: list[str]) -> None:
+def _write_chains(db: Database, relinked: set[str], rewritten: Collection[str]) -> None:
+    if not relinked and not _has_rows(db, "links"):
+        return
     with_links = db.column(
         """SELECT value FROM json_each(?)
         WHERE EXISTS (SELECT 1 FROM links WHERE a = value) OR EXISTS (SELECT 1 FROM links WHERE b = value)""",

@@ -84,14 +84,6 @@ CREATE TABLE prose (scope TEXT PRIMARY KEY, text TEXT NOT NULL, at INTEGER NOT N
 CREATE TABLE prose_sources (
     id TEXT NOT NULL, scope TEXT NOT NULL, text_stamp INTEGER NOT NULL, PRIMARY KEY (id, scope)
 ) WITHOUT ROWID;
--- In the transaction that erases, retracts or edits a source, whichever device that came from.
-CREATE TRIGGER prose_follows_sources AFTER INSERT ON memories WHEN EXISTS (
-    SELECT 1 FROM prose_sources
-    WHERE id = new.id AND (new.erased OR new.status <> 'approved' OR text_stamp <> new.text_stamp)
-) BEGIN
-    DELETE FROM prose WHERE scope IN (SELECT scope FROM prose_sources WHERE id = new.id);
-    DELETE FROM prose_sources WHERE scope NOT IN (SELECT scope FROM prose);
-END;
 """
 
 _SYNC = """

@@ -1,4 +1,4 @@
-"""The profile in prose, on this device only. A trigger deletes it when a source is changed or withdrawn."""
+"""The profile in prose, on this device only. It is deleted when a source is changed or withdrawn."""
 
 import json
 from collections.abc import Collection
@@ -27,6 +27,18 @@ def save(db: Database, scope: str, text: str, sources: Collection[str]) -> None:
             f"INSERT INTO prose_sources SELECT id, ?, text_stamp FROM memories WHERE id IN {EACH}",
             (scope, to_json(sources)),
         )
+
+
+def drop_outdated(db: Database, changed: Collection[str]) -> None:
+    """In the transaction that erases, retracts or edits a source, whichever device that came from."""
+    outdated = db.column(
+        """SELECT DISTINCT scope FROM json_each(?) CROSS JOIN prose_sources s ON s.id = value
+        CROSS JOIN memories m ON m.id = s.id
+        WHERE m.erased OR m.status <> 'approved' OR m.text_stamp <> s.text_stamp""",
+        (to_json(changed),),
+    )
+    for scope in outdated:
+        drop(db, scope)
 
 
 def drop(db: Database, scope: str) -> None:

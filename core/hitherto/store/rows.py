@@ -1,7 +1,8 @@
 """Table rows as values, and values as bindings."""
 
 from collections.abc import Iterable
-from datetime import datetime
+from dataclasses import fields, make_dataclass
+from functools import lru_cache
 from typing import Any
 
 import orjson
@@ -19,6 +20,13 @@ MEMORY_COLUMNS = """m.id, m.text, m.written_at, m.valid_from, m.valid_to, m.even
     m.erased, m.pinned, m.space, m.category, m.topic, m.subject, m.entities, m.kinds, m.client,
     m.conversation, m.device, m.quote, m.times_said, m.last_said_at, m.replaced_by, m.merged_into, m.chain,
     m.stamp, m.undone"""
+
+# A frozen dataclass takes five times as long to fill, which is half the cost of listing a store.
+_Unfrozen = make_dataclass(
+    "_Unfrozen", [each.name for each in fields(Memory)], slots=True, eq=False, repr=False
+)
+_STATUSES = {status.value: status for status in Status}
+_unquoted_source = lru_cache(maxsize=256)(Source)
 
 
 def to_json(value: Any) -> str:
@@ -40,32 +48,30 @@ def to_change(row: Row) -> Change:
 
 
 def to_memory(row: Row) -> Memory:
-    return Memory(
-        id=row[0],
-        text=row[1],
-        written_at=from_micros(row[2]),
-        valid_from=from_micros(row[3]),
-        valid_to=_moment(row[4]),
-        event_at=_moment(row[5]),
-        expires_at=_moment(row[6]),
-        status=Status(row[7]),
-        erased=bool(row[8]),
-        pinned=bool(row[9]),
-        space=row[10],
-        category=row[11],
-        topic=row[12],
-        subject=row[13],
-        entities=split_names(row[14]),
-        kinds=split_names(row[15]),
-        source=Source(*row[16:20]),
-        times_said=row[20],
-        last_said_at=from_micros(row[21]),
-        replaced_by=row[22],
-        merged_into=row[23],
-        chain=row[24],
-        stamp=row[25],
-        undone=bool(row[26]),
+    """The columns are in the order of its fields."""
+    written_at = from_micros(row[2])
+    memory = _Unfrozen(
+        row[0],
+        row[1],
+        written_at,
+        written_at if row[3] == row[2] else from_micros(row[3]),
+        None if row[4] is None else from_micros(row[4]),
+        None if row[5] is None else from_micros(row[5]),
+        None if row[6] is None else from_micros(row[6]),
+        _STATUSES[row[7]],
+        row[8] != 0,
+        row[9] != 0,
+        *row[10:14],
+        split_names(row[14]),
+        split_names(row[15]),
+        Source(*row[16:20]) if row[19] else _unquoted_source(*row[16:19]),
+        row[20],
+        written_at if row[21] == row[2] else from_micros(row[21]),
+        *row[22:26],
+        row[26] != 0,
     )
+    memory.__class__ = Memory
+    return memory  # type: ignore[no-any-return]
 
 
 def join_names(names: Iterable[Any] | None) -> str:
@@ -74,7 +80,3 @@ def join_names(names: Iterable[Any] | None) -> str:
 
 def split_names(joined: str) -> tuple[str, ...]:
     return tuple(joined.split("\n")) if joined else ()
-
-
-def _moment(micros: int | None) -> datetime | None:
-    return None if micros is None else from_micros(micros)

@@ -51,7 +51,8 @@ class SyncState:
             )
             for with_content, some in ids.items():
                 self._db.run(
-                    f"INSERT INTO sync_holds SELECT seq, ?, ? FROM changes WHERE id IN {EACH} ORDER BY seq",
+                    """INSERT INTO sync_holds SELECT seq, ?, ?
+                    FROM json_each(?) CROSS JOIN changes c ON c.id = value ORDER BY seq""",
                     (n, with_content, to_json(some)),
                 )
             if self.anything_erased():

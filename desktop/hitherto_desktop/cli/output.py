@@ -12,11 +12,12 @@ from typing import Any
 
 import orjson
 
-from hitherto.model import Memory, Progress, no_progress
+from hitherto.model import Memory, Progress, State, no_progress
 from hitherto.read.phrases import period, short
 from hitherto.times import format_day
 
 _WRITTEN_AT_ONCE = 1_000
+_NOT_ASCII = re.compile(b"[\x80-\xff]+")
 # Control characters can rewrite the screen, and direction overrides can reorder a line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
@@ -40,10 +41,13 @@ def warn(*lines: str) -> None:
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Free text goes in the last column, which is neither padded nor cut."""
-    table = [[name.upper() for name in header], *(list(map(safe, row)) for row in rows)]
-    widths = [max(len(row[column]) for row in table) for column in range(len(header) - 1)]
-    layout = "".join(f"{{:{width}}}  " for width in widths) + "{}"
-    print("\n".join([layout.format(*row).rstrip() for row in table]))
+    table = [[name.upper() for name in header], *rows]
+    columns = [
+        column if "".join(column).isprintable() else tuple(map(safe, column))
+        for column in zip(*table, strict=True)
+    ]
+    layout = "".join(f"%-{max(map(len, column))}s  " for column in columns[:-1]) + "%s"
+    print("\n".join([(layout % row).rstrip() for row in zip(*columns, strict=True)]))
 
 
 def print_sections(sections: Mapping[str, Sequence[str]]) -> None:
@@ -66,18 +70,20 @@ def print_memories_as_json(memories: Sequence[Memory]) -> None:
     """The same as `print_json`, several times as quickly."""
     if sys.stdout.isatty():
         return print_json(memories)
+    endings = {state: b',"state":"%b"}' % state.encode() for state in State}
     sys.stdout.write("[")
     for start in range(0, len(memories), _WRITTEN_AT_ONCE):
-        page = ",".join(map(_memory_as_json, memories[start : start + _WRITTEN_AT_ONCE]))
-        sys.stdout.write("," * bool(start) + page)
+        page = memories[start : start + _WRITTEN_AT_ONCE]
+        written = b",".join([_escaped(orjson.dumps(each))[:-1] + endings[each.state] for each in page])
+        sys.stdout.write("," * bool(start) + written.decode())
     print("]")
 
 
-def _memory_as_json(memory: Memory) -> str:
-    written = orjson.dumps(memory).decode()
-    if not written.isascii():  # Escapes pass through a pipe of any encoding.
-        return json.dumps(memory, default=_plain)
-    return f'{written[:-1]},"state":"{memory.state}"}}'
+def _escaped(written: bytes) -> bytes:
+    """Escapes pass through a pipe of any encoding."""
+    if written.isascii():
+        return written
+    return _NOT_ASCII.sub(lambda found: json.dumps(found[0].decode())[1:-1].encode(), written)
 
 
 def _plain(value: Any) -> Any:
