@@ -7,14 +7,15 @@ from __future__ import annotations
 
 import os
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Self, Unpack
+from typing import TYPE_CHECKING, Literal, Self
 
 from hitherto.caller import Caller, Parts
+from hitherto.curating import Curating
 from hitherto.errors import InvalidInputError, NotFoundError
 from hitherto.grants import Grants
 from hitherto.home import home_folder
@@ -28,47 +29,43 @@ from hitherto.model import (
     Outcome,
     Progress,
     Rank,
-    Relation,
     Statement,
     Step,
     no_progress,
 )
 from hitherto.read import history
-from hitherto.read.activity import Event, activity, event_of
+from hitherto.read.activity import Event, activity
 from hitherto.store import refusals, snapshots
 from hitherto.store.scrub import scrub_if_due, wipe
 from hitherto.store.sync_state import SyncState
-from hitherto.write import erasure, undo
 
 if TYPE_CHECKING:
     from hitherto.formats.exporter import ExportFormat
+    from hitherto.formats.files import Pasted
     from hitherto.formats.report import ImportReport, Preview
     from hitherto.formats.spelled_dates import DateOrder
-    from hitherto.inbox import Inbox
     from hitherto.models.llm import Llm
     from hitherto.read.entities import Entities
     from hitherto.read.patterns import Patterns
     from hitherto.read.profile import Profile
     from hitherto.read.timeline import Timeline
     from hitherto.write.categories import Categories
-    from hitherto.write.curation import Fields, Ids
     from hitherto.write.extraction import Message
-    from hitherto.write.pipeline import Pipeline
     from hitherto.write.retention import Retention
     from hitherto.write.tidying import Tidying
 
 _CURRENT = Filter()
 
 
-class Memories:
+class Memories(Curating):
     """One open store, as one caller may use it. Threads may share it.
 
     Methods that change stored memories return the id of their action, for `undo`.
     """
 
     def __init__(self, caller: Caller) -> None:
-        self.caller = caller
-        self.parts = parts = caller.parts
+        super().__init__(caller)
+        parts = caller.parts
         self.home = parts.db.home
         self.log = parts.log
         self.settings = parts.settings
@@ -301,68 +298,13 @@ class Memories:
 
         return Timeline(self.caller)
 
-    # Curating
-
-    def edit(self, memory_id: str, text: str | None = None, **fields: Unpack[Fields]) -> str:
-        """Correct a memory. It keeps its id; a change in the world is a new memory instead."""
-        return self._pipeline().curation.edit(memory_id, text, fields)
-
-    def update(self, ids: Ids, **fields: Unpack[Fields]) -> str:
-        return self._pipeline().curation.update(ids, fields)
-
-    def pin(self, ids: Ids, pinned: bool = True) -> str:
-        return self.update(ids, pinned=pinned)
-
-    def approve(self, ids: Ids, progress: Progress = no_progress, *, action: str | None = None) -> str:
-        """Say yes to inbox items or pending memories."""
-        return self.inbox.approve(_listed(ids), progress, action)
-
-    def reject(self, ids: Ids) -> str:
-        return self.inbox.reject(_listed(ids))
-
-    def retract(self, ids: Ids) -> str:
-        """ "That was never true": what it replaced is current again."""
-        return self._pipeline().curation.retract(ids)
-
-    def restore(self, ids: Ids) -> str:
-        return self._pipeline().curation.approve(ids, no_progress)
-
-    def link(self, old_id: str, new_id: str, relation: Relation) -> str:
-        """Say that the new one replaces the old, says the same, or that both are true (`Relation.NONE`)."""
-        return self._pipeline().curation.link(old_id, new_id, Relation(relation))
-
-    def split(self, wording_id: str) -> str:
-        """Make a merged wording a memory of its own."""
-        return self._pipeline().curation.split(wording_id)
-
-    def undo(self, action: str | None = None) -> Event | None:
-        """Take back that action, or the owner's last one on this device. Returns what it was."""
-        return event_of(self.caller, undo.undo(self.caller, action))
-
-    def erase_preview(self, ids: Ids) -> list[Memory]:
-        return erasure.erase_preview(self.caller, _listed(ids))
-
-    def erase(self, ids: Ids) -> list[Memory]:
-        """For good, on every device. Returns what went."""
-        return erasure.erase(self.caller, _listed(ids))
-
-    def erase_all_preview(self, space: str | None = None) -> list[Memory]:
-        return erasure.erase_all_preview(self.caller, space)
-
-    def erase_all(self, space: str | None = None) -> list[Memory]:
-        return erasure.erase_all(self.caller, space)
+    # What belongs to this device
 
     def reset(self) -> None:
         """Wipe this device only. Leave sync first."""
         self.caller.require_person("wipe this device")
         self.sync_state.clear()
         wipe(self.parts.db)
-
-    @cached_property
-    def inbox(self) -> Inbox:
-        from hitherto.inbox import Inbox
-
-        return Inbox(self.caller, self._pipeline().curation)
 
     def refused(self, limit: int = -1) -> list[refusals.Refusal]:
         """What the policy turned away on this device in the last 30 days, newest first."""
@@ -388,7 +330,7 @@ class Memories:
 
     def preview_import(
         self,
-        path: str | os.PathLike[str],
+        path: str | os.PathLike[str] | Pasted,
         *,
         verbatim: bool = False,
         space: str | None = None,
@@ -397,9 +339,8 @@ class Memories:
     ) -> Preview:
         from hitherto.formats.preview import preview
 
-        return preview(
-            self, Path(path), verbatim=verbatim, space=space, date_order=date_order, progress=progress
-        )
+        source = Path(path) if isinstance(path, str | os.PathLike) else path
+        return preview(self, source, verbatim=verbatim, space=space, date_order=date_order, progress=progress)
 
     def import_file(
         self,
@@ -452,17 +393,3 @@ class Memories:
             snapshots.copy_settings(self.parts.db)
         scrub_if_due(self.parts.db)
         snapshots.take_if_due(self.parts.db)
-
-    def _pipeline(self) -> Pipeline:
-        self.parts.models_used_at = time.monotonic()
-        return self._built_pipeline
-
-    @cached_property
-    def _built_pipeline(self) -> Pipeline:
-        from hitherto.write.pipeline import Pipeline
-
-        return Pipeline(self.caller)
-
-
-def _listed(ids: Ids) -> Collection[str]:
-    return [ids] if isinstance(ids, str) else ids

@@ -167,6 +167,7 @@ class Outcome:
     reason: str
     replaced: list[Memory] = field(default_factory=list)
     rivals: list[Memory] = field(default_factory=list)
+    holds_credential: bool = False  # Why it was refused, if it was.
 
 
 @dataclass(frozen=True, slots=True)

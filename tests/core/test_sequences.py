@@ -4,9 +4,10 @@ from datetime import timedelta
 
 import pytest
 
-from hitherto import Action, Grant, Memories, Relation, State, Statement
-from hitherto.errors import ConflictError
+from hitherto import Action, Grant, Memories, Memory, Relation, State, Statement
+from hitherto.errors import CancelledError, ConflictError
 from hitherto.model import Rank
+from hitherto.store.changes import new_id
 from hitherto.times import now
 from hitherto.write.decision import Verdict
 from hitherto.write.linker import Linker
@@ -236,3 +237,35 @@ def test_a_waiting_fact_can_still_be_told_what_it_replaces(memories):
         )
     memories.approve(waiting.memory.id)
     assert current(memories) == ["Ich wohne in Bonn"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "facts"),
+    [
+        ("My limit is 10 Mb", "My limit is 10 MB", 2),
+        ("The repo is at /srv/App", "The repo is at /srv/app.", 2),
+        ("My favourite emoji is 🎉", "My favourite emoji is 🐝", 2),
+        ("My limit is 10 MB", "my limit is 10 mb", 1),
+    ],
+)
+def test_case_and_symbols_keep_texts_apart_where_they_matter(memories, one, other, facts):
+    assert len({memories.remember(text, force=True).memory.id for text in (one, other)}) == facts
+
+
+@pytest.mark.parametrize("verb", ["retract", "erase"])
+def test_bulk_work_is_counted_and_can_be_cancelled_whole(memories, verb):
+    draft, ids = memories.caller.draft(), [new_id() for _ in range(1_001)]
+    for each in ids:
+        draft.add(Memory(each, f"Shelf {each}", day(2024), day(2024)))
+    draft.commit()
+
+    def cancel_at_the_end(done, total):
+        if done == total:
+            raise CancelledError
+
+    with pytest.raises(CancelledError):
+        getattr(memories, verb)(ids, cancel_at_the_end)
+    assert memories.count() == len(ids)
+    reports = []
+    getattr(memories, verb)(ids, lambda *report: reports.append(report))
+    assert (reports, memories.activity(1)[0].touched) == ([(1_000, 1_001), (1_001, 1_001)], 1_001)

@@ -30,6 +30,7 @@ class Event:
     memory: Memory
     other: Memory | None  # The one that it replaced, joined or may have replaced.
     added: int  # More than one for an import.
+    touched: int  # The memories that it added or changed. Links do not count.
     undone: bool
     can_undo: bool
 
@@ -49,7 +50,7 @@ def activity(caller: Caller, limit: int, before: datetime | None) -> list[Event]
 
 def event_of(caller: Caller, action: str) -> Event | None:
     """`None` while the memories that it names have not arrived."""
-    changes, added, stamp, undone = journal.action_summary(caller.parts.db, action, _CHANGES_READ)
+    changes, added, touched, stamp, undone = journal.action_summary(caller.parts.db, action, _CHANGES_READ)
     if not changes:
         return None
     telling = _most_telling(changes, added)
@@ -65,6 +66,7 @@ def event_of(caller: Caller, action: str) -> Event | None:
         memory=memories[0],
         other=memories[1] if len(memories) > 1 else None,
         added=added,
+        touched=touched,
         undone=undone,
         can_undo=not undone and telling["kind"] not in ("erase", "undo"),
     )

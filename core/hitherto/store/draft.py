@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
 
-from hitherto.model import Author, Memory, Rank, Relation
+from hitherto.model import Author, Memory, Progress, Rank, Relation, no_progress
 from hitherto.store.changes import SETTING_PREFIX, Change, new_id, pair_target, quote_target
 from hitherto.store.fold import FROM_TEXT
 from hitherto.store.log import ChangeLog
 from hitherto.times import to_iso
+
+_AT_ONCE = 1_000
 
 
 class Draft:
@@ -25,10 +27,15 @@ class Draft:
         self.action = action or new_id()
         self._changes: list[Change] = []
 
-    def commit(self) -> None:
+    def commit(self, progress: Progress = no_progress) -> None:
+        """All or nothing, also when `progress` cancels it."""
         changes, self._changes = self._changes, []
-        if changes:
-            self.log.append(changes)
+        if not changes:
+            return
+        with self.log.db.writing():
+            for start in range(0, len(changes), _AT_ONCE):
+                self.log.append(changes[start : start + _AT_ONCE])
+                progress(min(start + _AT_ONCE, len(changes)), len(changes))
 
     def add(self, memory: Memory) -> None:
         body = _wording(memory) | {

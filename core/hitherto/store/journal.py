@@ -59,14 +59,18 @@ def latest_actions(db: Database, limit: int, before: int | None) -> list[str]:
     return list(actions)
 
 
-def action_summary(db: Database, action: str, most: int) -> tuple[list[Change], int, int, bool]:
-    """Its first changes, how many memories it added, its latest stamp, and whether it has been undone."""
+def action_summary(db: Database, action: str, most: int) -> tuple[list[Change], int, int, int, bool]:
+    """Its first changes, how many memories it added and touched, its latest stamp, and if it is undone."""
     rows = db.rows(
         f"SELECT {CHANGE_COLUMNS}, {NOT_UNDONE} FROM changes c WHERE action = ? ORDER BY seq LIMIT ?",
         (action, most),
     )
-    added, stamp = db.rows("SELECT sum(kind = 'add'), max(stamp) FROM changes WHERE action = ?", (action,))[0]
-    return [to_change(row) for row in rows], added, stamp, not all(row[-1] for row in rows)
+    added, touched, stamp = db.rows(
+        """SELECT sum(kind = 'add'), count(DISTINCT iif(instr(owner, ':') OR owner <> target, NULL, owner)),
+        max(stamp) FROM changes WHERE action = ?""",
+        (action,),
+    )[0]
+    return [to_change(row) for row in rows], added, touched, stamp, not all(row[-1] for row in rows)
 
 
 def open_questions(db: Database) -> list[tuple[str, str, str, str, int]]:

@@ -8,6 +8,7 @@ from datetime import datetime
 from itertools import islice
 from typing import Any
 
+from hitherto.collector import collector_paused
 from hitherto.store import derive, unjudged, vectors
 from hitherto.store.changes import SETTING_PREFIX, Change, new_id, owner_of, tells_of_erase
 from hitherto.store.database import Database
@@ -84,13 +85,13 @@ class ChangeLog:
 
     def rebuild(self) -> None:
         """Derive everything anew from the log."""
-        with self.db.writing():
+        with collector_paused(), self.db.writing():
             derive.clear(self.db)
             vectors.discard_all(self.db)
             self.db.run("DELETE FROM devices; DELETE FROM erased")
             changes = (change for _, change in self.read())
             while batch := list(islice(changes, _BATCH)):
-                self._derive(batch, batch)
+                self._derive(batch, batch, at_hand=batch)
 
     def read(self, after: int = 0) -> Iterator[tuple[int, Change]]:
         """Each (seq, change) in order of arrival, holding no transaction open in between."""
@@ -147,16 +148,17 @@ class ChangeLog:
                 for c in new
             ),
         )
-        self._derive(new, changes)
+        # A local body may hold tuples where the log holds lists.
+        self._derive(new, changes, at_hand=() if local else new)
         return new
 
-    def _derive(self, new: Sequence[Change], given: Sequence[Change]) -> None:
+    def _derive(self, new: Sequence[Change], given: Sequence[Change], at_hand: Sequence[Change]) -> None:
         owners = {owner_of(change["target"]) for change in new}
         # A known change that comes again stripped still tells of an erase.
         for target in {c["target"] for c in given if tells_of_erase(c) and _is_erasable(c["target"])}:
             if self.db.rows("INSERT OR IGNORE INTO erased VALUES (?) RETURNING 1", (target,)):
                 owners.add(owner_of(target))
-        if owners and derive.refresh(self.db, owners):
+        if owners and derive.refresh(self.db, owners, at_hand):
             note_scrub_due(self.db)
         self._note_devices(new)
 

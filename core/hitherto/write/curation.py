@@ -9,7 +9,7 @@ from hitherto.caller import Caller
 from hitherto.errors import ConflictError, InvalidInputError
 from hitherto.grants import Grants
 from hitherto.limits import checked_label, checked_time
-from hitherto.model import EVERYTHING, Memory, Progress, Rank, Relation, State, Status
+from hitherto.model import EVERYTHING, Memory, Progress, Rank, Relation, State, Status, no_progress
 from hitherto.read import pins
 from hitherto.store import unjudged, vectors
 from hitherto.store.draft import Draft
@@ -60,7 +60,9 @@ class Curation:
                     vectors.save(self._db, [(memory.id, reworded.memory.text, reworded.vector)])
             return self.update(memory.id, fields, draft.action) if fields else draft.action
 
-    def update(self, ids: Ids, fields: Fields, action: str | None = None) -> str:
+    def update(
+        self, ids: Ids, fields: Fields, action: str | None = None, progress: Progress = no_progress
+    ) -> str:
         draft = self._caller.draft(action)
         checked = self._checked(fields)
         with self._db.writing():
@@ -76,13 +78,13 @@ class Curation:
                     draft.set(member, category=checked["category"])
             for fact in facts if checked else ():
                 draft.set(fact.id, **checked)
-            draft.commit()
+            draft.commit(progress)
             if "valid_from" in checked:
                 for fact in facts:
                     Linker(draft).keep_order(fact)
         return draft.action
 
-    def retract(self, ids: Ids, action: str | None = None) -> str:
+    def retract(self, ids: Ids, action: str | None = None, progress: Progress = no_progress) -> str:
         """A fact goes with all its wordings; a wording goes alone."""
         draft = self._caller.draft(action)
         with self._db.writing():
@@ -90,7 +92,7 @@ class Curation:
             facts = [memory for memory in named if not memory.merged_into]
             for memory in {memory.id: memory for memory in named + self._wordings(facts)}.values():
                 draft.set(memory.id, status=Status.RETRACTED.value)
-            draft.commit()
+            draft.commit(progress)
         return draft.action
 
     def approve(self, ids: Ids, progress: Progress, action: str | None = None) -> str:

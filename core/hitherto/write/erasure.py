@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 
 from hitherto.caller import Caller
 from hitherto.limits import checked_space
-from hitherto.model import READABLE, Filter, Memory, State
+from hitherto.model import READABLE, Filter, Memory, Progress, State, no_progress
 from hitherto.store import refusals, terms
 from hitherto.store.changes import quote_target
 from hitherto.store.links import linked_chains
@@ -37,7 +37,7 @@ def _with_tellings(reader: Reader, ids: set[str]) -> set[str]:
     return ids.union(*(chain.tellings(ids) for chain in linked_chains(reader.db, ids)))
 
 
-def erase(caller: Caller, ids: Collection[str]) -> list[Memory]:
+def erase(caller: Caller, ids: Collection[str], progress: Progress = no_progress) -> list[Memory]:
     caller.require_person("erase")
     db = caller.parts.db
     draft = caller.draft()
@@ -47,7 +47,7 @@ def erase(caller: Caller, ids: Collection[str]) -> list[Memory]:
         texts = {str(change["body"].get("text", "")) for changes in revisions for change in changes} - {""}
         for memory in doomed:
             draft.erase(memory.id)
-        draft.commit()
+        draft.commit(progress)
         # One message can be the quote of several facts.
         quotes = caller.reader.quotes()
         shows_erased, hints_at_erased = _finder(texts), _loose_finder(texts if quotes else ())
@@ -71,7 +71,7 @@ def erase_all_preview(caller: Caller, space: str | None) -> list[Memory]:
     return caller.reader.find(Filter(READABLE, spaces, wordings=True))
 
 
-def erase_all(caller: Caller, space: str | None) -> list[Memory]:
+def erase_all(caller: Caller, space: str | None, progress: Progress = no_progress) -> list[Memory]:
     caller.require_person("erase")
     db = caller.parts.db
     space = None if space is None else checked_space(space)
@@ -83,7 +83,7 @@ def erase_all(caller: Caller, space: str | None) -> list[Memory]:
             if space in (None, its_space):
                 draft.erase(target)
         draft.commit()
-        doomed = erase(caller, [memory.id for memory in erase_all_preview(caller, space)])
+        doomed = erase(caller, [memory.id for memory in erase_all_preview(caller, space)], progress)
     scrub_if_due(db)
     return doomed
 

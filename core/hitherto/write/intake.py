@@ -143,7 +143,8 @@ class Intake:
             if self._is_insisted_on(statement):
                 continue
             if credential := find_credential(memory.text) or find_credential(statement.topic or ""):
-                stopped[index] = self._refuse(memory, _holds(credential), keep_text=False)
+                refusal = self._refuse(memory, _holds(credential), keep_text=False)
+                stopped[index] = replace(refusal, holds_credential=True)
             elif echo := echo_outcome(self._caller.reader, memory.text, replaces=bool(statement.replaces)):
                 stopped[index] = echo
             elif not (statement.force or statement.replaces or self._is_known(memory)):
@@ -210,7 +211,7 @@ def _provenance(text: str, what: str) -> str:
 
 
 def _holds(credential: str) -> str:
-    return f"It holds {credential}, and credentials are never stored."
+    return f"It holds {credential}, and credentials do not belong where assistants can read them."
 
 
 def _never_stored(category: Category) -> str:

@@ -13,6 +13,7 @@ from hitherto.store.reader import Reader
 from hitherto.store.settings import Settings
 from hitherto.times import TICK, format_day
 from hitherto.write.decision import Verdict
+from hitherto.write.marks import differ_in_marks
 from hitherto.write.ordering import holds_when_said, old_and_new
 from hitherto.write.reasons import explain
 
@@ -122,6 +123,8 @@ class Linker:
         other, reason = self._fresh(verdict.memory), verdict.reason
         if other.id == memory.id or other.status is not Status.APPROVED:
             return None
+        if verdict.relation in (Relation.SAME, Relation.REFINES) and differ_in_marks(memory.text, other.text):
+            return self._apply(memory, Verdict(other, Relation.PROPOSED, "judge_unsure"))
         if verdict.relation is Relation.SAME:
             if not may_merge(self._all, memory, other):
                 return None

@@ -51,7 +51,8 @@ def observe(
     if message.written_at is not None:
         checked_time(message.written_at)
     if kind := find_credential(message.text):
-        return [Outcome(Action.REFUSED, None, f"The message holds {kind}, so none of it was saved.")]
+        reason = f"The message holds {kind}, so none of it was saved."
+        return [Outcome(Action.REFUSED, None, reason, holds_credential=True)]
     uses_llm = llm.config is not None
     statements, from_llm = _extract(message, judge, llm if uses_llm else None)
     outcomes = write(statements) if statements else []

@@ -16,6 +16,7 @@ from hitherto.write.candidates import find_candidates
 from hitherto.write.decision import Candidate, Verdict
 from hitherto.write.intake import Intake, Prepared
 from hitherto.write.linker import Linker, may_merge
+from hitherto.write.marks import differ_in_marks
 from hitherto.write.reasons import explain
 
 Decide = Callable[[Memory, list[Candidate]], list[Verdict]]
@@ -68,7 +69,7 @@ class Writer:
             new = prepared.memory
             earlier = in_batch[new.text, new.space]
             twins = [twin for twin in self._matchable.same_words(new.text, new.space) if not twin.undone]
-            if known := next((twin for twin in earlier + twins if not _of_another_time(twin, new)), None):
+            if known := next((twin for twin in earlier + twins if _is_same_row(twin, new)), None):
                 outcomes.append(Outcome(Action.MERGED, known, "It is already there."))
             else:
                 added.append(prepared)
@@ -134,8 +135,9 @@ class Writer:
             )
             if fact is None or twin.status is not Status.APPROVED or _event_day(twin) != _event_day(new):
                 continue
-            if fact.id == prepared.replaces and fact.text != new.text:
-                continue  # However small the difference, the caller says that it matters.
+            corrects_it = fact.id == prepared.replaces and fact.text != new.text
+            if corrects_it or differ_in_marks(twin.text, new.text):
+                continue
             if twin.written_at == new.written_at and not twin.over_by(new.written_at):
                 return fact
             if may_merge(self._matchable, fact, new):
@@ -208,9 +210,9 @@ def _event_day(memory: Memory) -> date | None:
     return memory.event_at and local_day(memory.event_at)
 
 
-def _of_another_time(twin: Memory, new: Memory) -> bool:
-    """The same words for another day's event, or for a period of their own."""
+def _is_same_row(twin: Memory, new: Memory) -> bool:
+    """Not if the same words are for another day's event, or for a period of their own."""
     starts_after = new.valid_from != new.written_at and twin.over_by(new.valid_from)
     ends_before = twin.valid_from != twin.written_at and new.over_by(twin.valid_from)
     apart = (starts_after or ends_before) and twin.valid_from != new.valid_from
-    return apart or _event_day(twin) != _event_day(new)
+    return not apart and _event_day(twin) == _event_day(new) and not differ_in_marks(twin.text, new.text)

@@ -45,8 +45,6 @@ def remember(
     as_json: bool,
 ) -> None:
     """Save a fact. It may replace an older one, merge with one, or be refused as chatter."""
-    from hitherto.write.credentials import find_credential
-
     text = text_or_input(text)
     with opened() as memories:
         outcome = memories.remember(
@@ -63,7 +61,7 @@ def remember(
     if as_json:
         return print_json(outcome)
     print_outcome(outcome)
-    if outcome.memory is None and not find_credential(text):
+    if outcome.memory is None and not outcome.holds_credential:
         say("  To keep it anyway, add --force.")
 
 
