@@ -46,6 +46,7 @@ class Bench:
         self._unsaid = iter(dict.fromkeys(statements("dev") + statements("test")))
 
     def run(self, group: Callable[["Bench"], None]) -> None:
+        self.memories.catch_up()
         shared = self.memories.as_assistant(ASSISTANT).current()
         self._unlinked = [each.id for each in shared if each.chain == each.id]
         group(self)
@@ -91,7 +92,8 @@ class Bench:
         return ids
 
     def pending(self, count: int) -> list[str]:
-        ids, draft = self.some(count), Draft(self.memories.log, PERSON)
+        """From among the newest, as in a real inbox."""
+        ids, draft = [self._unlinked.pop(0) for _ in range(count)], Draft(self.memories.log, PERSON)
         for each in ids:
             draft.set(each, status=Status.PENDING.value)
         draft.commit()

@@ -152,7 +152,7 @@ class Memory:
             return State.ERASED
         if self.status is not Status.APPROVED:
             return State(self.status.value)
-        return State.PAST if self.over_by(now()) else State.CURRENT
+        return State.PAST if (self.valid_to or self.expires_at) and self.over_by(now()) else State.CURRENT
 
     @property
     def upcoming(self) -> bool:

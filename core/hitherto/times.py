@@ -47,5 +47,9 @@ def through_day(moment: datetime) -> datetime:
 
 
 def format_day(moment: datetime) -> str:
-    day = local_day(moment)
+    return _spelled(to_local(moment).date())
+
+
+@lru_cache(maxsize=64)  # Lists are in order of date.
+def _spelled(day: date) -> str:
     return f"{day.day} {day:%b %Y}"

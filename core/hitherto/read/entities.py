@@ -97,6 +97,10 @@ class Entities:
             raise InvalidInputError(f"{entry.name} has only one name.", "There is nothing to separate.")
         return naming.separate(self._caller, directory, entry)
 
+    def release(self) -> None:
+        """Free what was read, which is large for a large store."""
+        self._latest = None
+
     def _directory(self, space: str | None) -> Directory:
         spaces = self._caller.spaces_to_read(space)
         state, latest = (self._caller.parts.log.last_seq(), set(spaces)), self._latest

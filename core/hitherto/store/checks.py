@@ -2,6 +2,7 @@
 
 from contextlib import closing
 
+from hitherto.collector import collector_paused
 from hitherto.store import files, salvage
 from hitherto.store.assembly import assemble
 from hitherto.store.database import Database
@@ -18,6 +19,7 @@ _DERIVED = {
 }
 
 
+@collector_paused()
 def tables_unlike_the_log(db: Database) -> list[str]:
     """Derives everything a second time, aside, and compares."""
     with explaining(db.path), files.workshop(db.home) as workshop:
@@ -26,6 +28,7 @@ def tables_unlike_the_log(db: Database) -> list[str]:
             if not log.log_whole:
                 raise DamagedStoreError(db.path)
             stored = _fingerprints(db)
+            store.release_memory()  # The page caches share one limit, and the second store needs it now.
         with closing(assemble(workshop, db.key, log, salvage.Remains())) as second:
             return [
                 name for name, fingerprint in _fingerprints(second).items() if fingerprint != stored[name]

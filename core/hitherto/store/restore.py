@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from hitherto.collector import collector_paused
 from hitherto.errors import NotFoundError, StoreError
 from hitherto.read.phrases import counted
 from hitherto.store import damaged, files, salvage, snapshots
@@ -84,6 +85,7 @@ def rebuild(home: Path) -> Restored:
     return _replace(home, choose)
 
 
+@collector_paused()
 def _replace(
     home: Path, choose: Callable[[Remains, Key | None], tuple[Snapshot, Remains] | None]
 ) -> Restored:

@@ -1,12 +1,12 @@
 """Reads what cannot be derived out of a snapshot, or out of a store however damaged."""
 
-import json
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import apsw
+import orjson
 
 from hitherto.errors import InvalidInputError
 from hitherto.store import snapshots
@@ -76,7 +76,7 @@ def disagree(live: Remains, saved: Remains) -> bool:
 
 
 def is_stripped(change: Record) -> bool:
-    return '"erased"' in change["body"] and "erased" in json.loads(change["body"])
+    return '"erased"' in change["body"] and "erased" in orjson.loads(change["body"])
 
 
 def is_sound(store: apsw.Connection) -> bool:
@@ -126,7 +126,7 @@ def _is_well_formed(change: Record) -> bool:
     from hitherto.store.change_schema import checked_change
 
     try:
-        checked_change(change | {"body": json.loads(change["body"])})
+        checked_change(change | {"body": orjson.loads(change["body"])})
     except (InvalidInputError, ValueError, TypeError, KeyError):
         return False
     return bool(change["owner"] == owner_of(change["target"]))

@@ -1,11 +1,13 @@
 """`recall`, `history` and `activity`."""
 
+from collections import defaultdict
 from datetime import datetime
 
 import click
 
 from hitherto import Memory
 from hitherto.limits import MAX_HITS
+from hitherto.model import READABLE, Filter
 from hitherto.read.activity import Event
 from hitherto.read.phrases import counted, period, short
 from hitherto.times import format_day
@@ -49,12 +51,16 @@ def history(id_or_query: str, space: str | None, as_json: bool) -> None:
         steps = memories.steps(memories.locate(id_or_query, space=space).id)
         if as_json:
             return print_json([step.memory for step in steps])
+        wordings = defaultdict(list)
+        chains = {step.memory.chain for step in steps}
+        for member in reversed(memories.find(Filter(READABLE, chains=chains, wordings=True))):
+            wordings[member.merged_into].append(member)
         rows = []
         for step in steps:
             memory = step.memory
             rows.append([short(memory.id), memory.state, period(memory), memory.text or "(erased)"])
             rows += [["", "", "", f"  {step.reason}"]] if step.reason else []
-            rows += [[short(w.id), "", "", f"  also said as: {w.text}"] for w in memories.wordings(memory.id)]
+            rows += [[short(w.id), "", "", f"  also said as: {w.text}"] for w in wordings[memory.id]]
     print_table(["id", "state", "when", "memory"], rows)
 
 
