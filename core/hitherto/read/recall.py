@@ -56,6 +56,8 @@ class _Answers:
         self._follows_chains = follows_chains
         self._moment = where.as_of or now()
         self._chains: dict[str, dict[str, Memory]] = {}
+        self._predecessors: dict[str, Memory] = {}  # The latest of those that each memory ended.
+        self._answers: dict[str, Memory] = {}
 
     def best(self, ranked: Sequence[tuple[str, float]], limit: int) -> list[Hit]:
         hits: dict[str, Hit] = {}
@@ -73,24 +75,29 @@ class _Answers:
         return list(hits.values())[:limit]
 
     def _answer_for(self, memory: Memory) -> Memory:
-        if not self._follows_chains:
-            return memory
-        while memory.replaced_by and memory.valid_to and memory.valid_to <= self._moment:
-            memory = self._chain(memory)[memory.replaced_by]
-        while self._where.as_of is not None and memory.valid_from > self._moment:
-            before = [
-                fact
-                for fact in self._chain(memory).values()
-                if fact.replaced_by == memory.id and fact.status is Status.APPROVED
-            ]
-            if not before:
-                break
-            memory = max(before, key=lambda fact: fact.order)
-        return memory
+        """The matches of a long history share their walk along it."""
+        walked = []
+        while self._follows_chains and memory.id not in self._answers and (step := self._step_from(memory)):
+            walked.append(memory.id)
+            memory = step
+        answer = self._answers.get(memory.id, memory)
+        self._answers |= dict.fromkeys(walked, answer)
+        return answer
+
+    def _step_from(self, memory: Memory) -> Memory | None:
+        """Towards the one that held at the moment asked about."""
+        if memory.replaced_by and memory.valid_to and memory.valid_to <= self._moment:
+            return self._chain(memory)[memory.replaced_by]
+        if self._where.as_of is None or memory.valid_from <= self._moment:
+            return None
+        self._chain(memory)
+        return self._predecessors.get(memory.id)
 
     def _chain(self, memory: Memory) -> dict[str, Memory]:
         """With the steps that the caller may not see, to walk past them."""
         if memory.chain not in self._chains:
             facts = Reader(self._reader.db).find(Filter(tuple(State), chains=[memory.chain]))
             self._chains[memory.chain] = {fact.id: fact for fact in facts}
+            standing = (fact for fact in reversed(facts) if fact.status is Status.APPROVED)
+            self._predecessors |= {fact.replaced_by: fact for fact in standing if fact.replaced_by}
         return self._chains[memory.chain]
