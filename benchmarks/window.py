@@ -1,6 +1,6 @@
 """The window on a large store: first paint beside a bare Qt window, stalls of the event loop, and memory.
 
-python -m benchmarks.window [--size 100000] [--keep FOLDER] [PART ...]
+python -m benchmarks.window [--size 100000] [--facts 2000] [--keep FOLDER] [PART ...]
 """
 
 import argparse
@@ -12,14 +12,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.stores import copy_of_store
+from benchmarks.stores import PASSPHRASE, add_history, copy_of_store
 from hitherto import Memories
-from hitherto.model import PERSON, Relation
-from hitherto.store.draft import Draft
 from hitherto_sync import Sync
 
-PASSPHRASE = "plum kite harbour violin"
-PARTS = ["paint", "scroll", "search", "pages", "import", "sync"]
+PARTS = ["paint", "scroll", "search", "pages", "insights", "follow", "import", "sync"]
 _STARTS = 5
 
 _REPORT_FIRST_PAINT = """
@@ -58,27 +55,19 @@ def first_paint(home: Path) -> None:
         print(f"first paint, {measure}: {ours:.2f} s, bare {bare:.2f} s, {ours / bare:.1f}x", flush=True)
 
 
-def add_histories(home: Path) -> None:
-    """A tenth of the memories replace another, so that the timeline has lanes."""
-    with Memories.open(home) as memories:
-        ids = memories.find_ids()
-        draft = Draft(memories.log, PERSON)
-        for at in range(0, len(ids) // 2, 5):
-            draft.link(ids[at], ids[at + len(ids) // 2], Relation.REPLACES, "person_said")
-        draft.commit()
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; by default all")
     parser.add_argument("--size", type=int, default=100_000)
+    parser.add_argument("--facts", type=int, default=2000, help="how many to import, and to receive")
     parser.add_argument("--keep", type=Path, help="where to keep the built store for the next run")
     options = parser.parse_args()
     parts = options.parts or PARTS
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
         home = copy_of_store(options.size, options.keep or root, root / "home")
-        add_histories(home)
+        with Memories.open(home) as memories:
+            add_history(memories)
         # As in an installed package, the modules are compiled once.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["PYTHONPYCACHEPREFIX"] = str(root / "compiled")
@@ -88,7 +77,8 @@ def main() -> None:
             with Memories.open(home) as memories:
                 Sync(memories).init(root / "folder", PASSPHRASE)
         if parts != ["paint"]:  # In a process of its own, so that its memory is the window's alone.
-            subprocess.run([sys.executable, "-m", "benchmarks.window_use", str(home), *parts], check=True)
+            use = [sys.executable, "-m", "benchmarks.window_use", str(home), str(options.facts), *parts]
+            subprocess.run(use, check=True)
 
 
 if __name__ == "__main__":

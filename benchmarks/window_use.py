@@ -1,6 +1,5 @@
 """Uses the window as a person would, and reports its stalls. `benchmarks.window` runs it."""
 
-import json
 import subprocess
 import sys
 import time
@@ -11,19 +10,29 @@ from shutil import copytree
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QDialog
 
 from hitherto_desktop.window.app import show_window
 from hitherto_desktop.window.main_window import MainWindow
+from hitherto_desktop.window.pages import registry
 
 _BEAT_MS = 2
-_IMPORTED = 300
 _QUERIES = ["what database do I use?", "allergies", "where does my sister live", "running goal"]
 
-_LINES = """
-import json, sys
+_WRITE_FACTS = """
+import pathlib, sys
 from benchmarks.facts import stored_facts
-print(json.dumps([f"{text} (noted by {sys.argv[2]})" for text in stored_facts(int(sys.argv[1]))]))
+lines = [f"{text} (noted by {sys.argv[2]})" for text in stored_facts(int(sys.argv[1]))]
+pathlib.Path(sys.argv[3]).write_text("\\n".join(lines), encoding="utf-8")
+"""
+_WRITE_SLOWLY = """
+import sys, time
+from hitherto import Memories, Statement
+with Memories.open(sys.argv[1]) as memories:
+    for number in range(12):
+        (outcome,) = memories.store_verbatim([Statement(f"Locker {number} holds the spare keys")])
+        print(outcome.memory.id, time.time())
+        time.sleep(0.3)
 """
 
 
@@ -101,42 +110,68 @@ def search(window: MainWindow) -> None:
 
 
 def pages(window: MainWindow) -> None:
-    for page in ("inbox", "timeline", "activity", "memories"):
+    for page in ("inbox", "timeline", "activity", "assistants", "sync", "settings", "memories"):
         window.session.go(page)
         settle(window)
 
 
-def facts_file(home: Path, by: str) -> Path:
-    lines = json.loads(subprocess.check_output([sys.executable, "-c", _LINES, str(_IMPORTED), by]))
+def insights(window: MainWindow) -> None:
+    window.session.go("profile")
+    for tab in window.page.tabs.chips.values():
+        tab.click()
+        settle(window)
+    for page in ("people", "memories"):
+        window.session.go(page)
+        settle(window)
+
+
+def follow(window: MainWindow, home: Path) -> None:
+    """How long each of a run of writes by another process takes to be listed."""
+    listed: dict[str, float] = {}
+
+    def note() -> bool:
+        for key in window.page.list.keys[:2000]:
+            listed.setdefault(key, time.time())
+        return True
+
+    with subprocess.Popen(
+        [sys.executable, "-c", _WRITE_SLOWLY, home], stdout=subprocess.PIPE, text=True
+    ) as writer:
+        wait(20, lambda: note() and writer.poll() is not None)
+        written = dict(map(str.split, writer.stdout))
+    wait(20, lambda: note() and written.keys() <= listed.keys())
+    longest = max(listed[key] - float(at) for key, at in written.items())
+    print(f"another process's write is listed after {longest:.2f} s at most")
+
+
+def facts_file(home: Path, count: int, by: str) -> Path:
     path = home.with_name(f"{by}.txt")
-    path.write_text("\n".join(lines), encoding="utf-8")
+    subprocess.run([sys.executable, "-c", _WRITE_FACTS, str(count), by, path], check=True)
     return path
 
 
 def import_file(window: MainWindow, path: Path) -> None:
-    reports = []
-    window.session.start(
-        window,
-        "Importing",
-        lambda memories, progress: memories.import_file(path, progress=progress),
-        reports.append,
-    )
+    registry.on_drop(window.session, window, [path])
     settle(window)
-    assert reports[0].pending + reports[0].added
+    dialog = window.findChild(QDialog)
+    dialog.ok.click()
+    settle(window)
+    assert dialog.heading.text() == "Imported"
+    dialog.close()
 
 
-def write_elsewhere(home: Path) -> Path:
+def write_elsewhere(home: Path, facts: int) -> Path:
     """A copy of the home stands for a second device. Returns it with facts that it has yet to send."""
     other = copytree(home, home.with_name("other"))
     program = (
         "import sys; from hitherto import Memories\n"
         "with Memories.open(sys.argv[1]) as memories: memories.import_file(sys.argv[2], verbatim=True)"
     )
-    subprocess.run([sys.executable, "-c", program, other, facts_file(home, "Ben")], check=True)
+    subprocess.run([sys.executable, "-c", program, other, facts_file(home, facts, "Ben")], check=True)
     return other
 
 
-def receive(window: MainWindow, other: Path) -> None:
+def receive(window: MainWindow, other: Path, facts: int) -> None:
     session, before, backlog = window.session, window.sidebar.counts.pages["memories"], [1]
     program = (
         "import sys, hitherto, hitherto_sync as s; s.Sync(hitherto.Memories.open(sys.argv[1])).exchange()"
@@ -144,16 +179,16 @@ def receive(window: MainWindow, other: Path) -> None:
     with subprocess.Popen([sys.executable, "-c", program, other]) as sender:
         wait(200, lambda: sender.poll() is not None)
     assert sender.returncode == 0
-    wait(200, lambda: window.sidebar.counts.pages["memories"] >= before + _IMPORTED // 2)
+    wait(200, lambda: window.sidebar.counts.pages["memories"] >= before + facts // 2)
     deadline = time.monotonic() + 15  # Of embedding and judging what came.
     while backlog[-1] and time.monotonic() < deadline:
         session.read(window, lambda memories: memories.backlog(), backlog.append)
         wait(1000)
 
 
-def main(home: Path, parts: list[str]) -> None:
-    other = write_elsewhere(home) if "sync" in parts else None
-    imported = facts_file(home, "Ana") if "import" in parts else None
+def main(home: Path, facts: int, parts: list[str]) -> None:
+    other = write_elsewhere(home, facts) if "sync" in parts else None
+    imported = facts_file(home, facts, "Ana") if "import" in parts else None
     QApplication([])
     heartbeat = Heartbeat()
     window = show_window(home)
@@ -165,8 +200,10 @@ def main(home: Path, parts: list[str]) -> None:
         "scroll": lambda: scroll(window),
         "search": lambda: search(window),
         "pages": lambda: pages(window),
+        "insights": lambda: insights(window),
+        "follow": lambda: follow(window, home),
         "import": lambda: import_file(window, imported),
-        "sync": lambda: receive(window, other),
+        "sync": lambda: receive(window, other, facts),
     }
     for name, use in uses.items():
         if name in parts:
@@ -176,4 +213,4 @@ def main(home: Path, parts: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:])
+    main(Path(sys.argv[1]), int(sys.argv[2]), sys.argv[3:])

@@ -1,11 +1,15 @@
 """What several window tests need."""
 
+import threading
+from contextlib import contextmanager
 from datetime import timedelta
 
+import pytest
 from PySide6.QtCore import Qt
 
 from hitherto import Statement
 from hitherto.model import Author, Rank, Relation
+from hitherto.store.database import Database
 from hitherto.times import now
 
 Key = Qt.Key
@@ -28,6 +32,21 @@ def databases(memories):
     new = put(memories, "I migrated to ClickHouse", 100, category="Work", quote="Done: ClickHouse is live")
     join(memories, old, new)
     return old, new
+
+
+@contextmanager
+def store_kept_off_this_thread():
+    threads, connection = set(), Database.connection
+
+    def noting(self):
+        threads.add(threading.current_thread())
+        return connection(self)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Database, "connection", noting)
+        yield
+    assert threads
+    assert threading.current_thread() not in threads
 
 
 def texts(view):

@@ -1,7 +1,6 @@
 """What must hold on every tab and in every dialog that a button opens."""
 
 # ruff: noqa: F811
-import threading
 
 import pytest
 from PySide6.QtCore import Qt
@@ -11,9 +10,8 @@ from PySide6.QtWidgets import QAbstractItemView, QComboBox, QLabel, QWidget
 from shiboken6 import delete
 
 from hitherto.mcp.assistants import Assistants
-from hitherto.store.database import Database
 from tests.clients.conftest import scratch_machine  # noqa: F401
-from tests.window.driving import Key, databases, put
+from tests.window.driving import Key, databases, put, store_kept_off_this_thread
 from tests.window.pages_driving import dialogs
 
 HARD = "<img src=x><b>R&D</b> القاهرة 乌龙茶 " + "W" * 120
@@ -56,9 +54,7 @@ def audit(front):
 
 
 @pytest.mark.parametrize("key", TOUR)
-def test_all_is_named_plain_narrow_and_off_the_gui_thread(
-    key, memories, open_window, scratch_machine, monkeypatch
-):
+def test_all_is_named_plain_narrow_and_off_the_gui_thread(key, memories, open_window, scratch_machine):
     (scratch_machine / ".cursor").mkdir()
     databases(memories)
     memories.categories.add(HARD, HARD)
@@ -67,14 +63,7 @@ def test_all_is_named_plain_narrow_and_off_the_gui_thread(
     Assistants(memories).issue_token(HARD)
     memories.as_assistant(HARD).note_read(list(memories.current()))
     memories.reads.flush()
-    threads, connection = set(), Database.connection
-
-    def noting(self):
-        threads.add(threading.current_thread())
-        return connection(self)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(Database, "connection", noting)
+    with store_kept_off_this_thread():
         user = open_window()
         user.window.resize(900, 600)
         page = user.go(key)
@@ -91,5 +80,3 @@ def test_all_is_named_plain_narrow_and_off_the_gui_thread(
                 user.press(Key.Key_Escape)
                 assert not dialogs(user)
     assert user.window.width() == 900
-    assert threads
-    assert threading.main_thread() not in threads

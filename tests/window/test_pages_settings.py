@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 # ruff: noqa: F811
 from hitherto.store import encryption
 from hitherto.write.retention import Rule
@@ -133,6 +136,22 @@ def test_encryption_snapshots_and_the_check_up(home, memories, open_window, keyc
     user.click("Restore")
     user.click("Done")
     assert texts(user.page.list) == ["I keep bees"]
+
+
+def test_the_window_carries_on_while_another_process_encrypts(home, memories, open_window, keychain):
+    put(memories, "I keep bees")
+    user = open_window()
+    program = (
+        "import sys, pathlib, hitherto, hitherto.store.encryption as e; e.turn_on(pathlib.Path(sys.argv[1]));"
+        "hitherto.Memories.open(sys.argv[1]).store_verbatim([hitherto.Statement('I like tea')])"
+    )
+    with subprocess.Popen([sys.executable, "-c", program, home]) as other:
+        user.until(lambda: other.poll() is not None, 60)
+    user.until(lambda: texts(user.page.list) == ["I like tea", "I keep bees"])
+    user.press(Key.Key_Down)
+    user.press(Key.Key_P)
+    assert user.notice.startswith("Pinned")
+    assert not [file for file in home.rglob("*") if file.is_file() and b"keep bees" in file.read_bytes()]
 
 
 def test_erase_a_space_then_all_then_reset(memories, open_window):

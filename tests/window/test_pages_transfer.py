@@ -1,3 +1,4 @@
+import tempfile
 import threading
 
 from PySide6.QtWidgets import QApplication
@@ -23,6 +24,21 @@ def test_a_pasted_list_is_previewed_imported_and_undone(memories, open_window):
     assert "2 added" in user.shown()
     user.click("Undo the import")
     assert held(memories) == ["I keep bees"]
+
+
+def test_a_pasted_backup_is_restored_without_a_file(memories, open_window, tmp_path, monkeypatch):
+    with Memories.open(tmp_path / "other") as other:
+        databases(other)
+        other.export(backup := tmp_path / "backup.jsonl")
+    put(memories, "I keep bees")
+    user = open_window()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "missing"))
+    user.press(Key.Key_I, CTRL)
+    QApplication.clipboard().setText(backup.read_text(encoding="utf-8"))
+    user.press(Key.Key_V, CTRL)
+    user.click("Preview")
+    user.click("Import")
+    assert held(memories) == ["I keep bees", "I migrated to ClickHouse"]
 
 
 def test_dropped_files_are_taken_in_turn(memories, open_window, tmp_path):

@@ -1,6 +1,5 @@
 import subprocess
 import sys
-import threading
 import time
 
 from PySide6.QtCore import Qt
@@ -10,11 +9,10 @@ from PySide6.QtWidgets import QAbstractButton, QLabel, QWidget
 from hitherto.errors import ModelError, StoreError
 from hitherto.model import Relation
 from hitherto.models import model_files
-from hitherto.store.database import Database
 from hitherto_desktop.window import theme
 from hitherto_desktop.window.single_instance import SingleInstance
 from hitherto_desktop.window.tray import Tray
-from tests.window.driving import CTRL, Key, databases, join, put, texts
+from tests.window.driving import CTRL, Key, databases, join, put, store_kept_off_this_thread, texts
 
 MARKUP = "<img src=x><b>R&D</b>"
 
@@ -25,19 +23,10 @@ def every_page(user):
             yield user.go(entry.key)
 
 
-def test_no_page_touches_the_store_on_the_gui_thread(memories, open_window, monkeypatch):
+def test_no_page_touches_the_store_on_the_gui_thread(memories, open_window):
     databases(memories)
-    threads, connection = set(), Database.connection
-
-    def noting(self):
-        threads.add(threading.current_thread())
-        return connection(self)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(Database, "connection", noting)
+    with store_kept_off_this_thread():
         assert len(list(every_page(open_window()))) >= 4
-    assert threads
-    assert threading.main_thread() not in threads
 
 
 def test_markup_stays_text_and_all_has_a_name_and_takes_the_keyboard(memories, open_window):

@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import io
 import json
 import math
 import os
@@ -10,13 +11,15 @@ import zipfile
 import zlib
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
+from uuid import uuid4
 
 from hitherto.errors import InvalidInputError
+from hitherto.times import now
 
 MAX_FILES = 200_000
 MAX_FILE_BYTES = 20 * 2**30
@@ -34,6 +37,15 @@ _KEY_BODY = re.compile(
     r"(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----)\s+([\w+/=]*)"
     r"(?:(?:[\w+/=\s:,]|-(?!--)){0,20000}+-----END [A-Z ]{0,60}-----)?"
 )
+
+
+@dataclass(frozen=True, slots=True)
+class Pasted:
+    """Text that is read as a file would be, and never touches the disk."""
+
+    text: str = field(repr=False)
+    name: str = "The pasted text"
+    id: str = field(default_factory=lambda: uuid4().hex)  # By which a stopped import is known again.
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,8 +93,11 @@ def decode_head(head: bytes) -> str:
     return head.decode(json.detect_encoding(head), "replace").lstrip()
 
 
-def members(path: Path, stack: ExitStack) -> list[Member]:
+def members(path: Path | Pasted, stack: ExitStack) -> list[Member]:
     """Every file at or under `path`. Archives stay open until `stack` closes."""
+    if isinstance(path, Pasted):
+        data = path.text.encode(errors="replace")
+        return [Member(PurePosixPath("pasted.txt"), len(data), now(), partial(io.BytesIO, data), named=True)]
     try:
         if path.is_dir():
             found = _folder(path, stack)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from hitherto.errors import CancelledError
@@ -39,7 +40,8 @@ def run(
 
 def _begin(memories: "Memories", preview: Preview) -> str:
     """An import that was cut short goes on under its old action, so that one undo takes back all of it."""
-    path = str(preview.path.resolve()).encode(errors="replace").decode()
+    source = preview.path.resolve() if isinstance(preview.path, Path) else preview.path.id
+    path = str(source).encode(errors="replace").decode()
     unfinished = memories.settings.local(_UNFINISHED, {})
     resumed = unfinished.get("path") == path and (preview.known or preview.is_backup)
     action: str = unfinished["action"] if resumed else new_id()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
+from hitherto.formats.files import Pasted
 from hitherto.model import Statement
 
 PLACES_KEPT = 3
@@ -45,7 +46,7 @@ class Candidate:
 
 @dataclass(slots=True)
 class Preview:
-    path: Path
+    path: Path | Pasted
     verbatim: bool = False
     is_backup: bool = False
     formats: list[str] = field(default_factory=list)

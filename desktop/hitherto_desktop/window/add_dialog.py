@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from hitherto.model import DEFAULT_SPACE, READABLE, Action, Filter, Outcome
 from hitherto_desktop.window.controls import TextBox
 from hitherto_desktop.window.dialogs import Dialog
+from hitherto_desktop.window.pages.forms import Choice
 from hitherto_desktop.window.session import Session
 from hitherto_desktop.window.widgets import Field, add
 from hitherto_desktop.window.words import quoted
@@ -24,9 +25,7 @@ class AddDialog(Dialog):
         self.text = TextBox("The memory", "One fact, such as “I am allergic to penicillin”")
         self.text.entered.connect(self.ok.click)
         self.since = Field("True since", "Today, or for example “last March”")
-        self.space = QComboBox()
-        self.space.setAccessibleName("Space")
-        self.space.addItem(DEFAULT_SPACE)
+        self.space = Choice("Space", {DEFAULT_SPACE: None})
         self._form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
         self._form.addRow("True since", self.since)
         self._form.addRow("Space", self.space)
@@ -48,15 +47,15 @@ class AddDialog(Dialog):
         self._session.write(self, remember, self._finish, self.fail)
 
     def _offer_spaces(self, spaces: dict[str, int]) -> None:
-        self.space.addItems(sorted(spaces.keys() - {DEFAULT_SPACE}))
+        self.space.offer(dict.fromkeys([DEFAULT_SPACE, *sorted(spaces)]))
         self._form.setRowVisible(self.space, self.space.count() > 1)
 
     def _finish(self, outcome: Outcome) -> None:
         self.accept()
-        tell_outcome(self._session, outcome)
+        _tell_outcome(self._session, outcome)
 
 
-def tell_outcome(session: Session, outcome: Outcome) -> None:
+def _tell_outcome(session: Session, outcome: Outcome) -> None:
     memory = outcome.memory
     if memory is None:
         session.notify(outcome.reason)

@@ -1,6 +1,5 @@
 """Starts the window."""
 
-import ctypes
 import os
 import signal
 import sys
@@ -13,16 +12,14 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from hitherto.home import home_folder
 from hitherto.memories import Memories
+from hitherto_desktop.window import process
 from hitherto_desktop.window.main_window import MainWindow
 from hitherto_desktop.window.model_start import prepare_model
 from hitherto_desktop.window.session import Session
 from hitherto_desktop.window.single_instance import SingleInstance
 from hitherto_desktop.window.worker import explained
 
-# Each time that Qt calls Python, it waits this long for a busy worker to let go of the interpreter.
-_SWITCH_SECONDS = 0.0002
 _SIGNAL_MS = 500
-_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 
 
 def run(home: str | os.PathLike[str] | None = None) -> int:
@@ -45,8 +42,7 @@ def run(home: str | os.PathLike[str] | None = None) -> int:
 
 def show_window(home: str | os.PathLike[str] | None = None) -> MainWindow:
     """Call `window.session.close()` when it has gone."""
-    sys.setswitchinterval(_SWITCH_SECONDS)
-    _share_one_heap()
+    process.tune()
     session = Session(home_folder(home))
     window = MainWindow(session)
     session.opened.connect(lambda: prepare_model(session))
@@ -56,14 +52,9 @@ def show_window(home: str | os.PathLike[str] | None = None) -> MainWindow:
     return window
 
 
-def _share_one_heap() -> None:
-    """glibc gives each thread a heap of its own, and each stays as large as its largest job."""
-    if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
-        set_option(_M_ARENA_MAX, 1)
-        set_option(_M_MMAP_THRESHOLD, 128 * 1024)  # Fixed, so that large blocks go back to the system.
-
-
 def _start(window: MainWindow) -> None:
+    # At the first plain widget that it hands over, PySide sets up all its widget classes. Not amid a page.
+    window.sidebar.list.viewport()
     window.session.open(opener=_open_and_load_first_page)
     if QSystemTrayIcon.isSystemTrayAvailable():
         from hitherto_desktop.window.tray import Tray

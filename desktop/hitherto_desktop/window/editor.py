@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QTextCursor
-from PySide6.QtWidgets import QComboBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QFormLayout, QWidget
 
 from hitherto.errors import HithertoError, InvalidInputError
 from hitherto.model import Memory
 from hitherto.times import format_day, through_day
 from hitherto_desktop.window.controls import TextBox
 from hitherto_desktop.window.dialogs import Dialog
+from hitherto_desktop.window.pages.forms import Choice
 from hitherto_desktop.window.pages.remedies import in_window
 from hitherto_desktop.window.session import Session
 from hitherto_desktop.window.widgets import Button, Field, Label, column, row
@@ -42,10 +43,7 @@ class Editor(QWidget):
         self.text.moveCursor(QTextCursor.MoveOperation.End)
         self.text.entered.connect(self._save)
         self._first_text = self.text.toPlainText()  # Qt changes some spaces and line ends.
-        self.category = QComboBox()
-        self.category.setAccessibleName("Category")
-        self.category.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.category.addItems(list(dict.fromkeys([*categories, memory.category or ""])))
+        self.category = Choice("Category", dict.fromkeys([*categories, memory.category or ""]))
         self.category.setCurrentText(memory.category or "")
         form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)

@@ -132,8 +132,8 @@ class MainWindow(QMainWindow):
         for action in self._need_store:
             action.setEnabled(True)
         self.sidebar.setEnabled(True)
-        self.sidebar.refresh()
         self.session.go("memories", search=True)
+        self.sidebar.refresh()
         registry.on_opened(self.session, self)
 
     def _forget_pages(self) -> None:
@@ -166,6 +166,8 @@ class MainWindow(QMainWindow):
             self._pages[key].category_shown.connect(self.sidebar.mark_category)
             self._stack.addWidget(self._pages[key])
         page = self._pages[key]
+        if self.page is not None and self.page is not page:
+            self.page.leave()
         self._show_cover(None)
         self._stack.setCurrentWidget(page)
         if not (

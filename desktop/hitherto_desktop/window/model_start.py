@@ -1,7 +1,5 @@
 """Gets the search model ready once a store is open."""
 
-import gc
-
 from hitherto.errors import CancelledError, HithertoError
 from hitherto_desktop.window.session import Session
 
@@ -9,8 +7,7 @@ from hitherto_desktop.window.session import Session
 def prepare_model(session: Session) -> None:
     def go_on(downloaded: bool) -> None:
         if downloaded:
-            # What is loaded by then stays. Searching it for garbage would stop every thread for 40 ms.
-            session.read(session, lambda memories: memories.warm_up(), lambda _: gc.freeze())
+            session.read(session, lambda memories: memories.warm_up(), lambda _: None)
         else:
             download_model(session)
 

@@ -9,6 +9,7 @@ from hitherto_desktop.window.widgets import Button, Label, row
 from hitherto_desktop.window.worker import Task
 
 _SHOWN_MS = 7000
+_UNSEEN_MS = 250  # A task that ends by then needs no bar.
 _WIDEST = 620
 _STEPS = 1000
 
@@ -74,6 +75,17 @@ class Toast(QFrame):
         self.setGeometry((parent.width() - width) // 2, parent.height() - height - 22, width, height)
 
 
+class ProgressBar(QProgressBar):
+    def __init__(self, name: str) -> None:
+        super().__init__(textVisible=False, maximum=0)
+        self.setAccessibleName(name)
+
+    def show_share(self, done: int, total: int) -> None:
+        """Without a total, it only shows that work goes on."""
+        self.setMaximum(_STEPS if total else 0)
+        self.setValue(_STEPS * done // total if total else 0)
+
+
 class TaskBar(QFrame):
     """One long task's progress. It goes when the task ends."""
 
@@ -81,20 +93,17 @@ class TaskBar(QFrame):
         super().__init__()
         self.setProperty("look", "strip")
         self._task = task
-        self.bar = QProgressBar(textVisible=False, maximum=0)
-        self.bar.setAccessibleName(task.title)
+        self.bar = ProgressBar(task.title)
         self.cancel = Button("Cancel", self._cancel, "link", name=f"Cancel: {task.title}")
         layout = row(Label(task.title), self.bar, self.cancel, spacing=16)
         layout.setContentsMargins(20, 10, 20, 10)
         layout.setStretch(0, 1)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        task.progressed.connect(self._show_progress)
+        task.progressed.connect(self.bar.show_share)
         task.finished.connect(self.deleteLater)
-
-    def _show_progress(self, done: int, total: int) -> None:
-        self.bar.setMaximum(_STEPS if total else 0)
-        self.bar.setValue(_STEPS * done // total if total else 0)
+        self.hide()
+        QTimer.singleShot(_UNSEEN_MS, self, self.show)
 
     def _cancel(self) -> None:
         self._task.cancel()

@@ -35,6 +35,9 @@ class Page(QWidget):
     def arrive(self, wish: dict[str, Any]) -> None:
         """What `Session.go` was given. Called before `refresh`."""
 
+    def leave(self) -> None:
+        """Another page is shown instead."""
+
     def focus_search(self) -> bool:
         """For Ctrl+F. False where the page has no search of its own."""
         return False

@@ -131,6 +131,11 @@ class RowList(QTableView):
             index = self.source.index(max(0, min(position, len(self.keys) - 1)))
             self.selectionModel().setCurrentIndex(index, Selection.ClearAndSelect)
 
+    def enter(self) -> None:
+        """From the search box above it."""
+        self.setFocus()
+        self.choose(0)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.current_key:
             self.opened.emit(self.current_key)

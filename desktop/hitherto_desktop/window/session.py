@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Failed = Callable[[HithertoError], object]
 
+LONG_FROM = 20  # Memories changed at once. From there on, it is a task with progress.
 _QUIT_SECONDS = 10
 
 
@@ -93,7 +94,9 @@ class Session(QObject):
 
             self._close_store()
             memories = (opener or Memories.open)(home)
-            self._store = OpenStore(memories, self.changed.emit, self._sync_reported.emit)
+            self._store = OpenStore(
+                memories, self.changed.emit, self._sync_reported.emit, lambda: bool(self._tasks)
+            )
 
         # Deleted by a later `open`, which leaves this one unanswered.
         if self._opening is not None:
@@ -151,8 +154,13 @@ class Session(QObject):
         work: Callable[[Memories, Progress], T],
         done: Callable[[T], object] | None = None,
         failed: Failed | None = None,
+        *,
+        atomic: bool = False,
     ) -> Task:
-        """Long work. The window shows its progress with a Cancel button, and `changed` follows it."""
+        """Long work. The window shows its progress with a Cancel button, and `changed` follows it.
+
+        An `atomic` write, which cancelling rolls back, takes its turn, so that no undo overtakes it.
+        """
         task = Task(title)
 
         def finish() -> None:
@@ -160,10 +168,17 @@ class Session(QObject):
             task.finished.emit()
             self.changed.emit()
 
+        def fail(error: HithertoError) -> None:
+            if atomic and isinstance(error, CancelledError):
+                self.notify("Stopped. Nothing was changed.")
+            else:
+                self.fail(error)
+
         self._tasks.append(task)
         self.task_started.emit(task)
         bound = self._bound(lambda memories: work(memories, task.report))
-        self._worker.alone(Job(owner, bound, done or _ignore, failed or self.fail, always=finish))
+        run = self._worker.write if atomic else self._worker.alone
+        run(Job(owner, bound, done or _ignore, failed or fail, always=finish))
         return task
 
     def run(

@@ -13,19 +13,24 @@ from hitherto_sync import SyncLoop, SyncStatus
 
 _WATCH_SECONDS = 0.25
 _REST_PER_CHANGE = 1 / 40_000
-_LONGEST_REST = 3
+_LONGEST_REST = 0.25  # So that a change shows within a second.
+_LONGEST_REST_FOR_TASK = 3
 _CACHE_MEGABYTES = 12  # The window stays open all day, and the system caches the file too.
 
 
 class OpenStore:
     def __init__(
-        self, memories: Memories, on_change: Callable[[], None], on_sync: Callable[[SyncStatus], None]
+        self,
+        memories: Memories,
+        on_change: Callable[[], None],
+        on_sync: Callable[[SyncStatus], None],
+        has_task: Callable[[], bool],
     ) -> None:
         self.memories = memories
         self.http = HttpSwitch(memories)
         memories.embedder.wait_for_download = 0  # Keyword search must not wait for the download.
         limit_page_caches(_CACHE_MEGABYTES)
-        self._on_change = on_change
+        self._on_change, self._has_task = on_change, has_task
         self._closing = threading.Event()
         with ExitStack() as running:
             running.enter_context(memories)
@@ -51,8 +56,9 @@ class OpenStore:
                 if in_a_row:
                     self._on_change()
                 if in_a_row > 1:
-                    # A refresh costs in step with the store, and must not starve a long import or sync.
-                    self._closing.wait(min(marks[0] * _REST_PER_CHANGE, _LONGEST_REST))
+                    # A refresh costs in step with the store, and must not starve a long import.
+                    longest = _LONGEST_REST_FOR_TASK if self._has_task() else _LONGEST_REST
+                    self._closing.wait(min(marks[0] * _REST_PER_CHANGE, longest))
 
     def _marks(self) -> tuple[int, object]:
         return self.memories.revision(), self.memories.reads.recent(1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,7 @@ from hitherto.times import format_day, local_day, now, to_local
 if TYPE_CHECKING:
     from hitherto.read.activity import Event
 
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _DAYS_IN_MONTH = 30.44
 _PAIRS = {
     "replaced": "Replaced {old} with {new}",
@@ -26,7 +28,7 @@ def dotted(*parts: str | None) -> str:
 
 def isolated(text: str) -> str:
     """So that right-to-left words do not reorder the sentence around them."""
-    return f"\u2068{text}\u2069" if any("\u0590" <= each <= "\u08ff" for each in text) else text
+    return f"\u2068{text}\u2069" if _RIGHT_TO_LEFT.search(text) else text
 
 
 def one_line(text: str, most: int = 300) -> str:
@@ -73,6 +75,8 @@ def told(event: Event, most: int = 60) -> str:
     verb = event.verb.capitalize()
     if event.added > 1:
         return f"{'Suggested' if event.verb == 'suggested' else 'Added'} {memories_counted(event.added)}"
+    if event.touched > 1 and not event.added and event.other is None:
+        return f"{verb} {memories_counted(event.touched)}, such as {quoted(event.memory.text, most // 2)}"
     new = quoted(event.memory.text, most)
     if event.other is None:
         return f"{verb} {new}"

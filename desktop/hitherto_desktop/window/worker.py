@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
 from hitherto.errors import CancelledError, HithertoError
@@ -82,7 +82,8 @@ class Worker(QObject):
             if running:
                 return
         self._unanswered += 1
-        self._reads.put(job)
+        # Once the page that asks has been drawn, which a busy reader would slow.
+        QTimer.singleShot(0, self, lambda: self._reads.put(job))
 
     def write(self, job: Job) -> None:
         """In the order asked."""

@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from hitherto.errors import InvalidInputError
 from hitherto.model import DEFAULT_SPACE
 from hitherto.times import through_day
 from hitherto_desktop.window import theme
@@ -120,6 +121,8 @@ class Period(QWidget):
         from hitherto.write.dates import parse_date
 
         since, until = (parse_date(text) if text else None for text in typed)
+        if since and until and since > through_day(until):
+            raise InvalidInputError("The first date is after the second.", "Swap them.")
         return since, until and through_day(until)
 
 

@@ -109,11 +109,16 @@ def note(*sentences: str, buttons: Sequence[QWidget] = (), warning: bool = False
     return Card(whole, look="warning" if warning else "inset")
 
 
-def sample_list(name: str, rows: Sequence[Row], most_in_view: int = 3) -> RowList:
-    """For a preview in a dialog."""
+def framed_list(name: str) -> RowList:
     view = RowList(name, several=False)
     RowPainter(view)
     view.setProperty("look", "framed")
+    return view
+
+
+def sample_list(name: str, rows: Sequence[Row], most_in_view: int = 3) -> RowList:
+    """For a preview in a dialog."""
+    view = framed_list(name)
     view.setFixedHeight(view.verticalHeader().defaultSectionSize() * min(len(rows), most_in_view) + 2)
     keyed = {str(number): each for number, each in enumerate(rows)}
     view.show_keys(list(keyed), keyed)

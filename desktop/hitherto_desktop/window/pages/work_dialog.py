@@ -7,13 +7,14 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QEvent
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
 from hitherto.errors import CancelledError, HithertoError
 from hitherto.model import Progress
 from hitherto.read.phrases import counted
 from hitherto_desktop.window.dialogs import Dialog
+from hitherto_desktop.window.notices import ProgressBar
 from hitherto_desktop.window.pages.sections import order_tab_stops
 from hitherto_desktop.window.session import Session
 from hitherto_desktop.window.widgets import Label, Part, boxed, column
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-_STEPS = 1000
 _SECONDS_BEFORE_GUESS = 2
 
 
@@ -43,8 +43,7 @@ class WorkDialog(Dialog):
         self._task: Task | None = None
         self._first_report: tuple[float, int, int] | None = None
         self._doing = Label(look="muted")
-        self._bar = QProgressBar(textVisible=False)
-        self._bar.setAccessibleName("Progress")
+        self._bar = ProgressBar("Progress")
         self._progress = boxed(column(self._doing, self._bar))
         self.body.addWidget(self._content)
         self.body.addWidget(self._progress)
@@ -138,8 +137,7 @@ class WorkDialog(Dialog):
         return end
 
     def _show_progress(self, done: int, total: int) -> None:
-        self._bar.setMaximum(_STEPS if total else 0)
-        self._bar.setValue(_STEPS * done // total if total else 0)
+        self._bar.show_share(done, total)
         if self._first_report is None or self._first_report[2] != total:
             self._first_report = time.monotonic(), done, total
         began, done_then, _ = self._first_report

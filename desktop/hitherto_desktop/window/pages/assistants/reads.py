@@ -7,10 +7,9 @@ from hitherto.memories import Memories
 from hitherto.model import EVERYTHING
 from hitherto_desktop.window.pages.assistants.access import known_assistants
 from hitherto_desktop.window.pages.forms import Choice
-from hitherto_desktop.window.pages.parts import note
+from hitherto_desktop.window.pages.parts import framed_list, note
 from hitherto_desktop.window.pages.sections import Section
-from hitherto_desktop.window.row_painter import RowPainter
-from hitherto_desktop.window.rows import Row, RowList
+from hitherto_desktop.window.rows import Row
 from hitherto_desktop.window.session import Session
 from hitherto_desktop.window.widgets import Button, Label, Part, add, row
 from hitherto_desktop.window.words import day_and_time, dotted
@@ -33,9 +32,7 @@ class ReadLog(Section[_Log]):
         self._calls = _CALLS_AT_ONCE
         self.who = Choice("Assistant", {})
         self.who.activated.connect(self._choose)
-        self.list = RowList("What assistants have read", several=False)
-        RowPainter(self.list)
-        self.list.setProperty("look", "framed")
+        self.list = framed_list("What assistants have read")
         self.list.setFixedHeight(self.list.verticalHeader().defaultSectionSize() * _ROWS_IN_VIEW + 2)
         self.list.opened.connect(lambda key: session.go("memories", memory=key.rpartition(" ")[2]))
         self.list.hide()

@@ -28,7 +28,7 @@ from hitherto_desktop.window.widgets import (
 from hitherto_desktop.window.words import day_and_time, dotted, isolated, one_line, quoted
 
 EDIT_KEY = "E"
-_LINES = 7  # The height stays the same, so that the list does not move under the pointer.
+_LINES = 8  # The height stays the same, so that the list does not move under the pointer.
 _SAMPLES = 4
 
 
@@ -42,7 +42,7 @@ class InboxCard(Card):
         self._aside.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._panes: QHBoxLayout = row(spacing=14)
         self._buttons = row()
-        panes = scrolling(boxed(self._panes), "The chosen item")
+        panes = boxed(self._panes)
         panes.setFixedHeight(self.fontMetrics().height() * _LINES)
         top = row(self.heading, self._aside)
         top.setStretch(1, 1)
@@ -120,9 +120,8 @@ def _several(items: Sequence[Item]) -> Card:
 
 def _pane(title: str, text: str, beneath: str = "", *, new: bool = False) -> Card:
     parts = [Label(title, "accent" if new else "section"), Label(text, "large")]
-    return Card(
-        *parts, *([Label(beneath, "small")] if beneath else []), None, look="accent" if new else "inset"
-    )
+    words = boxed(column(*parts, *([Label(beneath, "small")] if beneath else []), None))
+    return Card(scrolling(words, title), look="accent" if new else "inset")
 
 
 def _between(sign: str) -> Label:

@@ -26,12 +26,11 @@ from hitherto_desktop.window.pages.inbox.entries import (
 )
 from hitherto_desktop.window.row_painter import RowPainter
 from hitherto_desktop.window.rows import Row, RowList
-from hitherto_desktop.window.session import Session
+from hitherto_desktop.window.session import LONG_FROM, Session
 from hitherto_desktop.window.widgets import Empty, Label, Rule, boxed, column, on_key, row
 from hitherto_desktop.window.words import quoted
 
 _WAITING, _REFUSED = "Waiting", "Refused"
-_LONG_FROM = 20
 _EMPTY = {
     _WAITING: (
         "Nothing waits for you",
@@ -50,9 +49,8 @@ class InboxPage(Page):
         self._contents = Contents({}, [], {})
         self._tab = ""  # Whose contents those are.
         self._opened: set[str] = set()
-        self._answered: set[str] = (
-            set()
-        )  # Gone from the list at once, so that the next key meets the next item.
+        # Gone from the list at once, so that the next key meets the next item.
+        self._answered: set[str] = set()
         self._written: set[str] = set()
         self._sought: str | None = None
         self._tabs = Chips(self, [_WAITING, _REFUSED], self.refresh)
@@ -183,7 +181,7 @@ class InboxPage(Page):
         self._answered |= keys
         self.list.setFocus()
         self._list_lines()
-        if len(items) < _LONG_FROM:
+        if len(items) < LONG_FROM:
             session.write(self, lambda memories: choice.answer(memories, items, no_progress), done, failed)
         else:
             title = f"{choice.label}: {what}"

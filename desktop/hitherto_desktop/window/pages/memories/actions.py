@@ -1,23 +1,29 @@
 """What can be done to the chosen memories, from a button, a menu or a key."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
+from typing import TYPE_CHECKING, Unpack
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from hitherto.memories import Memories
-from hitherto.model import Memory, State
+from hitherto.model import Memory, Progress, State, no_progress
 from hitherto_desktop.window.dialogs import ask_text
 from hitherto_desktop.window.erase_dialog import ask_to_erase
 from hitherto_desktop.window.pages.memories.filters import Options
 from hitherto_desktop.window.pages.memories.listing import memories_of
 from hitherto_desktop.window.pages.memories.picker import ReplacesDialog
-from hitherto_desktop.window.session import Session
+from hitherto_desktop.window.session import LONG_FROM, Session
 from hitherto_desktop.window.widgets import literal
 from hitherto_desktop.window.words import memories_counted, quoted
 
-_SLOW_FROM = 200
+if TYPE_CHECKING:
+    from hitherto.write.curation import Fields
+
+_Change = Callable[[Memories, list[str], Progress], str]
 
 
 class Actions(QObject):
@@ -32,14 +38,15 @@ class Actions(QObject):
 
     def pin(self, pinned: bool | None = None) -> None:
         on = not (self.memory and self.memory.pinned) if pinned is None else pinned
-        self._act("Pinned {}" if on else "Unpinned {}", lambda memories, ids: memories.pin(ids, on))
+        self._update("Pinning" if on else "Unpinning", "Pinned {}" if on else "Unpinned {}", pinned=on)
 
     def retract(self) -> None:
-        self._act("Retracted {}", Memories.retract)
+        self._act("Retracting", "Retracted {}", Memories.retract)
 
     def restore(self) -> None:
         pending = self.memory is not None and self.memory.state is State.PENDING
-        self._act("Approved {}" if pending else "Restored {}", Memories.restore)
+        doing, said = ("Approving", "Approved {}") if pending else ("Restoring", "Restored {}")
+        self._act(doing, said, Memories.restore, atomic=False)  # Each is judged in turn.
 
     def erase(self) -> None:
         if ids := self.ids:
@@ -47,7 +54,7 @@ class Actions(QObject):
                 self._page,
                 self._session,
                 lambda memories: memories.erase_preview(ids),
-                lambda memories: memories.erase(ids),
+                lambda memories, progress: memories.erase(ids, progress),
             )
             dialog.accepted.connect(self.acted)
 
@@ -86,19 +93,30 @@ class Actions(QObject):
         )
 
     def _file(self, category: str) -> None:
-        self._act("Filed {} under " + category, lambda memories, ids: memories.update(ids, category=category))
+        self._update("Filing", "Filed {} under " + category, category=category)
 
     def _move(self, space: str) -> None:
-        self._act("Moved {} to " + space, lambda memories, ids: memories.update(ids, space=space))
+        self._update("Moving", "Moved {} to " + space, space=space)
 
-    def _act(self, said: str, work: Callable[[Memories, list[str]], str]) -> None:
+    def _update(self, doing: str, said: str, **fields: Unpack[Fields]) -> None:
+        self._act(doing, said, lambda memories, ids, progress: memories.update(ids, progress, **fields))
+
+    def _act(self, doing: str, said: str, work: _Change, *, atomic: bool = True) -> None:
         if not (ids := self.ids):
             return
-        what = quoted(self.memory.text) if self.memory else memories_counted(len(ids))
-        if len(ids) >= _SLOW_FROM:
-            self._session.notify(f"Changing {what}…")
+        session, what = self._session, quoted(self.memory.text) if self.memory else memories_counted(len(ids))
         self.acted.emit()
-        self._session.act(said.replace("{}", what, 1), lambda memories: work(memories, ids))
+        said = said.replace("{}", what, 1)
+        if len(ids) < LONG_FROM:
+            session.act(said, lambda memories: work(memories, ids, no_progress))
+        else:
+            session.start(
+                session,
+                f"{doing} {what}",
+                lambda memories, progress: work(memories, ids, progress),
+                partial(session.notify_done, said),
+                atomic=atomic,
+            )
 
 
 def filled_on_demand(fill: Callable[[QMenu], None]) -> QMenu:

@@ -8,12 +8,12 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QFormLayout, QMenu, QWidget
 
-from hitherto.errors import InvalidInputError
 from hitherto.memories import Memories
 from hitherto.model import APPROVED, READABLE, Filter, State
 from hitherto.times import format_day, now, through_day
 from hitherto_desktop.window.controls import Chips, Flow
 from hitherto_desktop.window.dialogs import Dialog
+from hitherto_desktop.window.pages.forms import Period
 from hitherto_desktop.window.session import Session
 from hitherto_desktop.window.widgets import Button, Field, literal, restyle
 from hitherto_desktop.window.words import one_line
@@ -206,11 +206,9 @@ def _parsed(typed: list[str]) -> Dates:
 
     if len(typed) == 1:
         return _true_on(through_day(parse_date(typed[0])))
-    since, until = (parse_date(text) if text else None for text in typed)
-    if since and until and since > until:
-        raise InvalidInputError("The first date is after the second.", "Swap them.")
+    since, until = Period.parsed((typed[0], typed[1]))
     ends = [f"{word} {format_day(end)}" for word, end in (("from", since), ("to", until)) if end]
-    return Dates(f"Began {' '.join(ends)}", since, until and through_day(until)) if ends else Dates()
+    return Dates(f"Began {' '.join(ends)}", since, until) if ends else Dates()
 
 
 def _true_on(moment: datetime) -> Dates:

@@ -9,8 +9,7 @@ from hitherto.model import APPROVED, Filter, Memory, Relation
 from hitherto_desktop.window.controls import SearchBox
 from hitherto_desktop.window.dialogs import Dialog
 from hitherto_desktop.window.pages.memories.listing import Listing, listing, rows_of
-from hitherto_desktop.window.row_painter import RowPainter
-from hitherto_desktop.window.rows import RowList
+from hitherto_desktop.window.pages.parts import framed_list
 from hitherto_desktop.window.session import Session
 from hitherto_desktop.window.widgets import Label, add
 from hitherto_desktop.window.words import quoted
@@ -23,15 +22,13 @@ class ReplacesDialog(Dialog):
         super().__init__(parent, "What does this replace?", "Replace")
         self._session, self._memory = session, memory
         self.search = SearchBox("Search for the earlier memory", "Search for the earlier memory")
-        self.list = RowList("Earlier memories", several=False)
-        RowPainter(self.list)
-        self.list.setProperty("look", "framed")
+        self.list = framed_list("Earlier memories")
         self.list.setMinimumHeight(self.list.verticalHeader().defaultSectionSize() * 4)
         advice = f"The one you choose becomes past, and {quoted(memory.text)} follows it in its history."
         add(self.body, Label(advice, "muted"), self.search, self.list)
         self.ok.setEnabled(False)
         self.search.searched.connect(self._find)
-        self.search.left_downwards.connect(self._enter_list)
+        self.search.left_downwards.connect(self.list.enter)
         self.list.chosen.connect(lambda: self.ok.setEnabled(bool(self.list.selected)))
         self.list.opened.connect(lambda: self.ok.click())
         self.search.setFocus()
@@ -47,10 +44,6 @@ class ReplacesDialog(Dialog):
     def _finish(self, action: str) -> None:
         self.accept()
         self._session.notify_done("Replaced", action)
-
-    def _enter_list(self) -> None:
-        self.list.setFocus()
-        self.list.choose(0)
 
     def _find(self) -> None:
         memory, query = self._memory, self.search.query

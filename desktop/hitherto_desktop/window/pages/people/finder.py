@@ -13,6 +13,7 @@ from hitherto_desktop.window.widgets import Rule, column
 from hitherto_desktop.window.words import dotted, memories_counted
 
 _KINDS = {"All": (), "People": ("person",), "Pets": ("pet",), "Places": ("place",), "Things": ("thing",)}
+_LARGE_STORE = 30_000  # Changes.
 
 
 class Finder(QWidget):
@@ -31,7 +32,7 @@ class Finder(QWidget):
         self.setLayout(column(top, Rule(), self.list, spacing=0))
         self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 36)
         self.search.searched.connect(self.refresh)
-        self.search.left_downwards.connect(self._enter_list)
+        self.search.left_downwards.connect(self.list.enter)
 
     def seek(self, name: str) -> None:
         """Choose it at the next refresh."""
@@ -39,11 +40,18 @@ class Finder(QWidget):
         self.search.setText("")
         self._kinds.turn_on("All")
 
+    def release(self) -> None:
+        """Frees what the store keeps to list everyone, once no listing is under way."""
+        self._session.read(self, lambda memories: memories.entities.release(), lambda _: None, key="list")
+
     def refresh(self) -> None:
         space, without, sought = self.space, self._without, self._sought
         typed, kinds = self.search.query.casefold(), _KINDS[self._kinds.on]
+        busy = bool(self._session.tasks)
 
         def find(memories: Memories) -> tuple[dict[str, Row], bool]:
+            if memories.revision() > _LARGE_STORE and not (busy or memories.backlog()):
+                memories.parts.judge.release()  # Each of the two takes about 100 MB.
             everyone = memories.entities.list(space)
             rows = {
                 each.name: Row(each.name, dotted(described(each), memories_counted(each.count)))
@@ -64,10 +72,6 @@ class Finder(QWidget):
             self.filled.emit(anyone)
 
         self._session.read(self, find, show, key="list")
-
-    def _enter_list(self) -> None:
-        self.list.setFocus()
-        self.list.choose(0)
 
 
 def described(entity: Entity) -> str:

@@ -43,6 +43,9 @@ class PeoplePage(Page):
         if "name" in wish:
             self.finder.seek(wish["name"])
 
+    def leave(self) -> None:
+        self.finder.release()
+
     def focus_search(self) -> bool:
         return self.finder.search.take_keyboard()
 
@@ -63,6 +66,8 @@ class PeoplePage(Page):
         self._show_chosen()
 
     def _show_chosen(self) -> None:
+        if self.isHidden():
+            return
         name = next(iter(self.finder.list.selected), "")
         if name != self.detail.name:
             self._scroller.verticalScrollBar().setValue(0)

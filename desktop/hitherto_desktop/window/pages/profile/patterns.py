@@ -16,6 +16,7 @@ from hitherto_desktop.window.words import dotted, one_line, quoted
 
 _MOST_SHOWN = 20
 _MOST_CHECK_INS = 4
+_MOST_MILESTONES = 5
 _GOAL_STATES: dict[str, tuple[str, Tone]] = {
     "active": ("Under way", "accent"),
     "quiet": ("Gone quiet", "warning"),
@@ -83,7 +84,9 @@ class Goals(Section[list[Goal]]):
 
     def _entry(self, goal: Goal) -> Part:
         title = one_line(goal.title, 160)
-        detail = dotted(goal.progress.replace("->", "→"), f"Last heard of on {format_day(goal.last_heard)}")
+        earlier = ["…"] if len(goal.milestones) > _MOST_MILESTONES else []
+        progress = " → ".join(earlier + [one_line(each, 60) for each in goal.milestones[-_MOST_MILESTONES:]])
+        detail = dotted(progress if goal.progress else "", f"Last heard of on {format_day(goal.last_heard)}")
         return column(
             entry(title, detail, badge=Badge(*_GOAL_STATES[goal.state])),
             Folded(self, title, goal.steps),

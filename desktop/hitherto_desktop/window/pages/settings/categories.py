@@ -45,7 +45,7 @@ class Categories(Section[list[tuple[Category, int]]]):
 class CategoryDialog(WorkDialog):
     def __init__(self, parent: QWidget, session: Session, category: Category | None, held: int) -> None:
         super().__init__(parent, session, "Edit the category" if category else "A new category", "Save")
-        self._old, self._held = category, held
+        self._old = category
         shown = category or Category("", "")
         self.name = Field("Name", text=shown.name)
         self.description = TextBox(

@@ -63,7 +63,7 @@ class Erasing(Section[list[str]]):
             self,
             self.session,
             lambda memories: memories.erase_all_preview(space),
-            lambda memories: memories.erase_all(space),
+            lambda memories, progress: memories.erase_all(space, progress),
         )
 
 

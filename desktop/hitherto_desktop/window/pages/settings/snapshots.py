@@ -39,7 +39,7 @@ class Snapshots(Section[list[Snapshot]]):
             yield note("There are none yet.")
 
     def _take(self) -> None:
-        self.session.start(self, "Taking a snapshot", lambda memories, _: snapshots.take(memories.parts.db))
+        self.session.start(self, "Taking a snapshot", lambda memories, _: memories.take_snapshot())
 
 
 def snapshot_entry(parent: QWidget, session: Session, snapshot: Snapshot) -> Part:

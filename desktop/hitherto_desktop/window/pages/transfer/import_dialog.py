@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -45,7 +44,6 @@ class ImportDialog(WorkDialog):
         self._next: Callable[[], object] = self._take_source
         self._source: Source | None = None
         self._date_order: DateOrder | None = None
-        self._pasted: TemporaryDirectory[str] | None = None
         self.source = SourceForm(paths[0] if paths else None)
         self.source.chosen.connect(self._take_source)
         self._order = Choice("Order of day and month", _ORDERS)
@@ -80,22 +78,11 @@ class ImportDialog(WorkDialog):
             return
 
         def read(memories: Memories, progress: Progress) -> Preview:
-            path = source.path or self._write_down(source.pasted)
-            preview = memories.preview_import(
-                path, verbatim=source.verbatim, space=source.space, date_order=order, progress=progress
+            return memories.preview_import(
+                source.path, verbatim=source.verbatim, space=source.space, date_order=order, progress=progress
             )
-            if source.path is None and not preview.is_backup:  # Only a backup is read a second time.
-                path.unlink()
-            return preview
 
         self.start("Reading", read, self._preview)
-
-    def _write_down(self, pasted: str) -> Path:
-        """Always to the same place, by which a stopped import is known again."""
-        self._pasted = self._pasted or TemporaryDirectory(prefix="hitherto-", ignore_cleanup_errors=True)
-        path = Path(self._pasted.name, "pasted.txt")
-        path.write_text(pasted, encoding="utf-8", errors="replace")
-        return path
 
     def _preview(self, preview: Preview) -> None:
         if not (preview.new or preview.changes or preview.erased or preview.waiting):
@@ -146,8 +133,6 @@ class ImportDialog(WorkDialog):
 
     def _take_next_file(self) -> None:
         window = self.parentWidget()
-        if self._pasted is not None:
-            self.session.run(self.session, self._pasted.cleanup, lambda _: None)
         if self._later and self.session.is_open and window is not None:
             start_import(window, self.session, self._later)
 

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
+from hitherto.formats.files import Pasted
 from hitherto_desktop.window.pages.forms import choose_path, labelled
 from hitherto_desktop.window.widgets import Button, Field, Label, boxed, column, row
 
@@ -18,8 +19,7 @@ _UNDERSTOOD = (
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    path: Path | None
-    pasted: str
+    path: Path | Pasted
     space: str | None
     verbatim: bool
 
@@ -59,7 +59,9 @@ class SourceForm(QWidget):
         pasted = self.pasted.toPlainText()
         if self._path is None and not pasted.strip():
             return None
-        return Source(self._path, pasted, self.space.text().strip() or None, self.verbatim.isChecked())
+        return Source(
+            self._path or Pasted(pasted), self.space.text().strip() or None, self.verbatim.isChecked()
+        )
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if [url.isLocalFile() for url in event.mimeData().urls()] == [True]:

@@ -1,0 +1,47 @@
+"""Sets the process up for a window that stays open all day and must never hesitate."""
+
+import ctypes
+import gc
+import sys
+import time
+
+# Each time that Qt calls Python, it waits this long for a busy worker to let go of the interpreter.
+_SWITCH_SECONDS = 0.0002
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
+_MOST_NEW_OBJECTS = 20_000
+_LONGEST_COLLECTION = 0.008
+
+
+def tune() -> None:
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    _share_one_heap()
+    if _keep_collections_short not in gc.callbacks:
+        gc.callbacks.append(_keep_collections_short)
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap of its own, and each stays as large as its largest job."""
+    if sys.platform == "linux" and (set_option := getattr(ctypes.CDLL(None), "mallopt", None)):
+        set_option(_M_ARENA_MAX, 1)
+        set_option(_M_MMAP_THRESHOLD, 128 * 1024)  # Fixed, so that large blocks go back to the system.
+
+
+class _ShortCollections:
+    """A search for garbage stops every thread, so what makes it slow is left out of later ones.
+
+    A frozen object is still freed with its last reference, unless it is part of a cycle.
+    """
+
+    _began = 0.0
+
+    def __call__(self, phase: str, _: object) -> None:
+        if phase == "start":
+            self._began = time.thread_time()
+            too_much = gc.get_count()[0] > _MOST_NEW_OBJECTS  # After work that paused the collector.
+        else:
+            too_much = time.thread_time() - self._began > _LONGEST_COLLECTION
+        if too_much:
+            gc.freeze()
+
+
+_keep_collections_short = _ShortCollections()
