@@ -22,3 +22,16 @@ def test_a_paste_goes_in_and_a_backup_moves_it(hitherto, tmp_path):
 
 def test_an_unknown_file_fails_with_what_is_understood(hitherto, tmp_path):
     assert "Hitherto reads" in hitherto("import", write(tmp_path / "a.json", {"a": 1}), ok=False).stderr
+
+
+def test_a_backup_erases_nothing_here_without_a_yes(hitherto, new_store, tmp_path):
+    there = new_store()
+    kept = there.remember("I play the cello").memory
+    there.export(backup := tmp_path / "backup.jsonl")
+    hitherto("import", backup)
+    there.erase([kept.id])
+    there.export(backup)
+    assert "erases 1 memory for good" in hitherto("import", backup, stdin="", ok=False).stderr
+    assert "cello" in hitherto("list").stdout
+    hitherto("import", backup, "--yes")
+    assert "cello" not in hitherto("list").stdout

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from hitherto.errors import CancelledError, InvalidInputError
@@ -186,3 +188,53 @@ def test_what_holds_nothing_is_refused_with_its_cause(memories, tmp_path):
         with pytest.raises(InvalidInputError, match=cause):
             memories.import_file(path)
     assert memories.revision() == 0
+
+
+LIST = ["I play the cello", "My locker code is zebra-42", "I am a nurse"]
+
+
+def _import_then_erase(memories, path, lines, erased):
+    memories.import_file(write(path, "\n".join(lines)))
+    memories.erase([memory.id for memory in memories.current() if memory.text == erased])
+
+
+@pytest.mark.parametrize("erased", LIST)
+@pytest.mark.parametrize("date", ["", "[2025-05-02] "])
+def test_an_erased_line_stays_out_when_its_list_comes_again(memories, tmp_path, erased, date):
+    _import_then_erase(memories, path := tmp_path / "list.txt", [date + line for line in LIST], erased)
+    report = memories.import_file(path)
+    assert (report.added, report.erased, held(memories)) == (0, 1, sorted(set(LIST) - {erased}))
+    assert memories.import_file(path, restore_erased=True).restored == 1
+    assert held(memories) == sorted(LIST)
+
+
+def test_a_list_that_has_grown_adds_only_its_new_lines(memories, tmp_path):
+    _import_then_erase(memories, tmp_path / "list.txt", LIST, LIST[1])
+    report = memories.import_file(write(tmp_path / "later.txt", "\n".join([*LIST, "I have a cat"])))
+    assert (report.erased, held(memories)) == (1, ["I am a nurse", "I have a cat", "I play the cello"])
+
+
+def test_a_line_that_may_be_the_erased_one_or_new_waits(memories, tmp_path):
+    _import_then_erase(memories, tmp_path / "list.txt", LIST, LIST[2])
+    memories.import_file(write(tmp_path / "later.txt", "\n".join([*LIST[:2], "I have a cat", "I row"])))
+    assert held(memories, State.PENDING) == ["I have a cat"]
+    assert "I row" in held(memories)
+
+
+def test_a_list_that_was_erased_whole_can_be_imported_afresh(memories, tmp_path):
+    memories.import_file(path := write(tmp_path / "list.txt", "\n".join(LIST)))
+    memories.erase_all()
+    assert memories.import_file(path).added == 3
+
+
+@pytest.mark.parametrize("damage", ['"oops" "', "\\q", '"}]}', '", "deep": ' + "[" * 50_000], ids=range(4))
+@pytest.mark.parametrize("bad", [0, 1, 2])
+def test_a_damaged_record_in_an_array_costs_only_itself(memories, tmp_path, damage, bad):
+    chats = [
+        {"uuid": f"c{n}", "name": "Chat", "chat_messages": [{"uuid": "m", "text": text, "sender": "human"}]}
+        for n, text in enumerate(LIST)
+    ]
+    text = json.dumps(chats).replace(LIST[bad], LIST[bad] + damage)
+    preview = memories.preview_import(write(tmp_path / "conversations.json", text))
+    assert preview.unreadable.count >= 1
+    assert {each.statement.text for each in preview.new} >= set(LIST) - {LIST[bad]}

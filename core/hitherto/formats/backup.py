@@ -1,6 +1,5 @@
 """Hitherto's own lossless format: the change log, one change a line, between a header and a count."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
@@ -11,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
+from hitherto.collector import collector_paused
 from hitherto.errors import InvalidInputError
 from hitherto.formats import files, jsonstream
 from hitherto.formats.records import Unreadable
@@ -18,6 +18,7 @@ from hitherto.formats.report import Candidate, ImportReport, Preview, Tally
 from hitherto.model import EVERYTHING, READABLE, Progress, State, Statement
 from hitherto.store import imports
 from hitherto.store.changes import Change, owner_of, pair_target, tells_of_erase
+from hitherto.store.rows import to_json
 from hitherto.times import now
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ if TYPE_CHECKING:
 
 NAME = "Hitherto"
 VERSION = 1
-CHANGES_AT_ONCE = 2_000
+CHANGES_AT_ONCE = 10_000
 HEADER = re.compile(r'\{[^{}]*"format"\s*:\s*"hitherto"')
 
 
@@ -39,9 +40,11 @@ def write(changes: Iterable[Change], stream: IO[str]) -> None:
 
 
 def _line(value: object) -> str:
-    # Some tools end a line at these, although JSON allows them in a string.
-    text = json.dumps(value, ensure_ascii=False, separators=(",", ":"))
-    return re.sub("[\x7f-\x9f\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", text) + "\n"
+    text = to_json(value)
+    if "\x7f" in text or not text.isascii():
+        # Some tools end a line at these, although JSON allows them in a string.
+        text = re.sub("[\x7f-\x9f\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", text)
+    return text + "\n"
 
 
 def memory_ids(change: Change) -> list[str]:
@@ -101,7 +104,10 @@ def _check_version(version: Any, file: files.Member) -> None:
         )
 
 
-def preview(memories: "Memories", path: Path, file: files.Member, progress: Progress) -> Preview:
+@collector_paused()
+def preview(
+    memories: "Memories", path: Path | files.Pasted, file: files.Member, progress: Progress
+) -> Preview:
     found = Preview(path, is_backup=True, formats=[NAME])
     erased_here = memories.log.erased_targets()
     lost = erased_here | imports.undone_adds(memories.log.db)
@@ -132,6 +138,7 @@ def preview(memories: "Memories", path: Path, file: files.Member, progress: Prog
     return found
 
 
+@collector_paused()
 def restore(
     memories: "Memories", found: Preview, report: ImportReport, restore_erased: bool, progress: Progress
 ) -> None:

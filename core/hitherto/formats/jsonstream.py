@@ -21,6 +21,9 @@ _SPACE = re.compile(r"(?:[\s\ufeff\x1a]+|```\w*)*+")
 _WRAPPER = re.compile(r'\{\s*(?:"\w+"\s*:\s*[^,{}\[\]]{1,500},\s*){0,20}"(?:conversations|results)"\s*:\s*\[')
 _STARTS = re.compile(r'(?:```\w*\s*)?(?:\{\s*["}]|\[\s*(?:[{"\]]|(?:null|\d+)\s*,)|"\{)')
 _LONGEST_TOKEN = 16
+_SCALAR = r"""(?:"(?:[^"\\]|\\.){0,2000}+"|[\w.+-]{1,40}+)"""
+_OPENING = re.compile(rf'\{{\s*("\w+")\s*:(?:\s*{_SCALAR}\s*,\s*("\w+")\s*:)?')
+_LONGEST_OPENING = 8192
 
 
 def looks_like_json(head: str) -> bool:
@@ -82,6 +85,23 @@ class _Cursor:
                 return
         self._at = end + 1
 
+    def opening(self) -> re.Match[str] | None:
+        """The first one or two keys of the record here, which tell its siblings from what it nests."""
+        if len(self._text) - self._at < _LONGEST_OPENING:
+            self._grow()
+        return _OPENING.match(self._text, self._at)
+
+    def skip_to_next(self, first: str, second: str | None) -> bool:
+        """Go to the next record that opens with these keys. Brackets are no guide after damage."""
+        sibling = re.compile(rf"\{{\s*{first}\s*:" + (rf"\s*{_SCALAR}\s*,\s*{second}\s*:" if second else ""))
+        self._at = min(self._at + 1, len(self._text))
+        while not (match := sibling.search(self._text, self._at)):
+            self._at = max(self._at, len(self._text) - _LONGEST_OPENING)
+            if not self._grow():
+                return False
+        self._at = match.start()
+        return True
+
     def value(self) -> Any:
         while True:
             try:
@@ -127,14 +147,21 @@ def values(chunks: Iterator[str]) -> Iterator[tuple[str, Any]]:
 
 
 def _array(cursor: _Cursor) -> Generator[tuple[str, Any], None, bool]:
-    number = 0
+    number = damaged = 0
+    keys: tuple[str, str | None] | None = None
     while not cursor.skip("]"):
         number += 1
+        opening = cursor.opening()
+        if opening and (opening[2] or not keys):
+            keys = opening[1], opening[2]
         try:
             yield f"record {number}", cursor.value()
         except _DamagedError as error:
-            yield f"record {number}", Unreadable(f"{error} The rest of the file was not read.")
-            return False
+            damaged += 1
+            if not (keys and damaged < MAX_DAMAGED_LINES and cursor.skip_to_next(*keys)):
+                yield f"record {number}", Unreadable(f"{error} Nothing after it could be read.")
+                return False
+            yield f"record {number}", Unreadable(str(error))
         cursor.skip(",")
     return True
 

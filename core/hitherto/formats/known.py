@@ -4,6 +4,7 @@ from collections import defaultdict
 from datetime import datetime, time
 from typing import TYPE_CHECKING
 
+from hitherto.formats.erased_lines import ErasedLines
 from hitherto.model import DEFAULT_SPACE, Filter, State, Statement
 from hitherto.store.terms import digest
 from hitherto.times import to_local
@@ -29,6 +30,8 @@ class Known:
         self._pending = {memory.id for memory in pending if digest(memory.text) not in denied}
         repeats: dict[int, int] = {}
         erased = memories.log.erased_targets()
+        in_order: list[tuple[str, int, str]] = []
+        erased_at: dict[str, datetime] = {}
         for _, change in memories.log.read():
             kind, target, body = change["kind"], change["target"], change["body"]
             by_import = change["author"].endswith(IMPORT_SUFFIX)
@@ -39,11 +42,16 @@ class Known:
                 repeats[hash(change["id"])] = hash((target, at))
                 if by_import and target in erased:
                     self._erased_at.add(at)
+                if by_import and erased and kind == "add":
+                    in_order.append((change["action"], change["stamp"], target))
+                    if target in erased:
+                        erased_at[target] = at
                 if kind == "add" and "text" in body:
                     self._ids[hash((body["space"], digest(body["text"])))] += f" {target}"
                     if by_import:
                         self._imported.add(target)
         self._said.update(repeats.values())
+        self.erased_lines = ErasedLines(in_order if erased_at else [], erased_at)
 
     def find(self, statement: Statement, *, dated: bool) -> str | None:
         """The memory that already holds it. The same words on another date are news, as in "back to Vim"."""

@@ -1,6 +1,7 @@
 """The first half of an import: read everything and work out what is new. It writes nothing."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import replace
@@ -11,6 +12,7 @@ from typing import TYPE_CHECKING
 from hitherto.errors import InvalidInputError, NotFoundError
 from hitherto.formats import backup, files, projects, sources
 from hitherto.formats.claude import MANIFEST
+from hitherto.formats.erased_lines import Line
 from hitherto.formats.known import Known
 from hitherto.formats.records import Found, Kind, Record, Skipped, Unreadable
 from hitherto.formats.report import Candidate, Preview
@@ -32,7 +34,7 @@ _HALF_CHARACTERS = re.compile("[\0\ud800-\udfff]")
 
 def preview(
     memories: "Memories",
-    path: Path,
+    path: Path | files.Pasted,
     *,
     verbatim: bool,
     space: str | None,
@@ -176,7 +178,9 @@ class _Collector:
         """Exports list the newest chat first, but only oldest first tells "back to Vim" from a repeat."""
         self._facts.sort(key=lambda fact: fact[0])
         first_seen: dict[tuple[str, str | None, datetime | None], tuple[datetime, files.Member]] = {}
-        for said_at, found, record, statement in self._facts:
+        new: dict[int, Candidate] = {}
+        lists: dict[files.Member, dict[int, Line]] = defaultdict(dict)
+        for number, (said_at, found, record, statement) in enumerate(self._facts):
             dated = record.said_at is not None and not record.roughly_dated
             key = statement.text, statement.space, said_at if dated else None
             if first_seen.setdefault(key, (said_at, found.member)) != (said_at, found.member):
@@ -188,8 +192,24 @@ class _Collector:
                     self.preview.waiting.append(memory_id)
             elif record.said_at and self._known.was_erased(said_at):
                 self.preview.erased.append(candidate)
+                continue
             else:
-                self.preview.new.append(candidate)
+                new[number] = candidate
+            if not (candidate.from_chat or self.preview.verbatim):
+                lists[found.member][number] = Line(memory_id, said_at, dated)
+        for lines in lists.values():
+            self._hold_erased(lines, new)
+        self.preview.new = list(new.values())
+
+    def _hold_erased(self, lines: dict[int, Line], new: dict[int, Candidate]) -> None:
+        """A line that may as well be a new one waits in the inbox, where no assistant reads it."""
+        numbers = list(lines)
+        for place, sure in self._known.erased_lines.among(list(lines.values())):
+            candidate = new[number := numbers[place]]
+            if sure:
+                self.preview.erased.append(new.pop(number))
+            else:
+                new[number] = replace(candidate, statement=replace(candidate.statement, pending=True))
 
 
 def _label(text: str) -> str:

@@ -83,8 +83,11 @@ def import_(
             _show(preview, _SHOWN_BEFORE_IMPORT)
             if preview.erased and not restore_erased:
                 restore_erased = ask("Bring the erased ones back, under new ids?")
-            if preview.new or preview.changes:
-                confirm("Import?", yes)
+        if preview.erases:
+            doomed = counted(preview.erases, "memory", "memories")
+            confirm(f"This backup erases {doomed} for good, here and on every device. Import it?", yes)
+        elif asks and (preview.new or preview.changes):
+            confirm("Import?", yes)
         with _cancellable("Saving") as progress:
             report = memories.import_file(
                 preview, approve=approve, restore_erased=restore_erased, progress=progress
@@ -201,11 +204,12 @@ def _show(preview: Preview, most: int) -> None:
 
 def _next_steps(report: ImportReport) -> Iterator[str]:
     if report.pending:
-        yield "See them with `hitherto inbox`, or accept them all by importing again with --approve."
+        yield "See them with `hitherto inbox`. Importing again with --approve accepts those from chats."
     if report.erased:
         yield "Import again with --restore-erased to bring those back under new ids."
     if report.added or report.approved or report.changes:
-        yield f"`hitherto undo {short(report.action)}` takes the import back."
+        but = ", but not its erases" if report.erases else ""
+        yield f"`hitherto undo {short(report.action)}` takes the import back{but}."
 
 
 def _preview_json(preview: Preview) -> dict[str, Any]:
