@@ -15,7 +15,7 @@ from hitherto_sync import crypto, keys
 from hitherto_sync.engine import Manner, Round
 from hitherto_sync.errors import BusyError, Fault, FolderError, PassphraseError, SyncError
 from hitherto_sync.folder import KEY, MOVED_NOTE, Folder
-from hitherto_sync.joining import check_destination, choose_folder, open_key
+from hitherto_sync.joining import check_destination, check_unused, choose_folder, open_key, usable_keys
 from hitherto_sync.membership import Membership, exclusive
 from hitherto_sync.passphrase import require_strong
 from hitherto_sync.status import Report, SyncState, SyncStatus, announce_device, read_status
@@ -54,6 +54,16 @@ class Sync:
                 "Run `hitherto sync move FOLDER` to change the folder, or `hitherto sync leave` first.",
             )
 
+    def require_startable(self, folder: str | Path) -> None:
+        """What `init` would refuse whatever the passphrase, so that nobody types one in vain."""
+        self.require_disabled()
+        check_unused(folder, self._memories.home)
+
+    def require_joinable(self, folder: str | Path) -> None:
+        """The same for `join` and `recover`."""
+        chosen, member = self._to_join(folder)
+        usable_keys(chosen, member.successor if member else None)
+
     def status(self, look: bool = False) -> SyncStatus:
         """As of the last round. With `look`, first check on the folder and the key."""
         if look and self.enabled:
@@ -64,25 +74,16 @@ class Sync:
     def init(self, folder: str | Path, passphrase: str, progress: Progress = no_progress) -> str:
         """Start sync in a folder that has none. Returns the recovery code, which is stored nowhere."""
         with exclusive(self._memories, _WAIT_SECONDS):
-            self.require_disabled()
+            self.require_startable(folder)
             require_strong(passphrase)
             chosen = choose_folder(folder, self._memories.home, create=True)
-            listing = chosen.listing()
-            if listing.keys or listing.packs:
-                raise SyncError(
-                    f"{chosen.path} already holds Hitherto sync files.",
-                    "Run `hitherto sync join FOLDER` to join them, or choose an empty folder.",
-                )
             chosen.delete(MOVED_NOTE)
             return self._start_new_key(chosen, passphrase, None, progress)
 
     def join(self, folder: str | Path, passphrase: str, progress: Progress = no_progress) -> Exchange:
         """Unite this device's memories with a folder's. They are found by keyword when this returns."""
         with exclusive(self._memories, _WAIT_SECONDS):
-            chosen = choose_folder(folder, self._memories.home, create=False)
-            member = Membership.load(self._memories)
-            if member and member.folder.path != chosen.path:
-                self.require_disabled()
+            chosen, member = self._to_join(folder)
             return self._enter(chosen, passphrase, member, progress)
 
     def unlock(self, passphrase: str, progress: Progress = no_progress) -> Exchange:
@@ -174,6 +175,13 @@ class Sync:
             Membership.drop(self._memories)
             self._forget_folder()
         return status
+
+    def _to_join(self, folder: str | Path) -> tuple[Folder, Membership | None]:
+        chosen = choose_folder(folder, self._memories.home, create=False)
+        member = Membership.load(self._memories)
+        if member and member.folder.path != chosen.path:
+            self.require_disabled()
+        return chosen, member
 
     def _finish_old_folder(self, leading: bool, progress: Progress) -> list[str] | None:
         """Before a move, read it for the last time. Returns its packs if it is given up."""

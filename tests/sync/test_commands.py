@@ -29,3 +29,15 @@ def test_two_laptops_from_set_up_to_reset(hitherto, laptop, folder):
     assert (second.texts(), second.sync.enabled) == ([], False)
     first.sync.exchange()
     assert first.texts() == ["I row"]
+
+
+def test_a_wrong_folder_is_refused_before_any_secret_is_asked_for(hitherto, laptop, folder, tmp_path):
+    def refusal(command, path):
+        return hitherto("sync", command, path, stdin="", ok=False).stderr
+
+    folder.mkdir(exist_ok=True)
+    assert "There is no folder" in refusal("join", tmp_path / "typo")
+    assert "no usable Hitherto key file" in refusal("recover", folder)
+    assert "cannot be created" in refusal("init", tmp_path / "typo" / "sync")
+    laptop().sync.init(folder, PASSPHRASE)
+    assert "already holds" in refusal("init", folder)

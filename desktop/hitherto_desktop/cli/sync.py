@@ -51,7 +51,7 @@ _TELL_THE_OTHERS = "On each other device, run `hitherto sync passphrase` and ent
 def init(folder: str, as_json: bool) -> None:
     """Start sync on the first device. Prints a recovery code."""
     with _opened() as (sync, progress):
-        sync.require_disabled()
+        sync.require_startable(folder)
         code = sync.init(folder, _new_passphrase(), progress)
         _show_code(code, sync.status(), "On each other device, run `hitherto sync join FOLDER`.", as_json)
 
@@ -62,6 +62,7 @@ def init(folder: str, as_json: bool) -> None:
 def join(folder: str, as_json: bool) -> None:
     """Join a folder that another device set up. The memories on both sides are kept."""
     with _opened() as (sync, progress):
+        sync.require_joinable(folder)
         result = sync.join(folder, secret("Passphrase", _PASSPHRASE), progress)
         _finish(sync, result, as_json, index=result.received <= _INDEXED_ON_JOINING)
 
@@ -120,6 +121,7 @@ def passphrase(as_json: bool) -> None:
 def recover(folder: str, as_json: bool) -> None:
     """Join with the recovery code (or $HITHERTO_RECOVERY_CODE) and set a new passphrase."""
     with _opened() as (sync, progress):
+        sync.require_joinable(folder)
         old_code = secret("Recovery code", CODE_VARIABLE)
         code = sync.recover(folder, old_code, _new_passphrase(), progress)
         _show_code(code, sync.status(), _TELL_THE_OTHERS, as_json)
