@@ -384,6 +384,10 @@ class Memories(Curating):
         if used_at is not None and time.monotonic() - used_at >= idle_for:
             self.parts.release_models()
 
+    def take_snapshot(self) -> snapshots.Snapshot:
+        self.caller.require_person("take a snapshot")
+        return snapshots.take(self.parts.db)
+
     def do_chores(self, *, urgent_only: bool = False) -> None:
         """What `Upkeep` does once an hour. The urgent part writes nothing unless something is due."""
         if not urgent_only:

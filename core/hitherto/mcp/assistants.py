@@ -2,9 +2,10 @@
 
 import hashlib
 import secrets
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import Any, Final, Literal
 
 from hitherto.errors import NotFoundError
 from hitherto.limits import checked_label
@@ -13,6 +14,8 @@ from hitherto.model import Grant
 from hitherto.store import snapshots
 from hitherto.times import now, to_iso
 
+ALL: Final = "all"
+Limit = Collection[str] | Literal["all"] | None
 _KEY = "assistants"
 
 
@@ -54,6 +57,34 @@ class Assistants:
 
     def add(self, name: str) -> None:
         self._update(name)
+
+    def change_grant(
+        self,
+        name: str,
+        *,
+        spaces: Limit = None,
+        categories: Limit = None,
+        hide: Collection[str] = (),
+        read_only: bool | None = None,
+        ask_first: bool | None = None,
+    ) -> Assistant:
+        """What is left out stays as it is, and `ALL` lifts a limit. `hide` takes categories away."""
+        known = self._memories.categories
+        old = self._memories.grants.get(name)
+        allowed = _limited(categories, old.categories)
+        if categories not in (None, ALL) and allowed:
+            allowed = frozenset(known.get(each).name for each in allowed)
+        if hide:
+            every = frozenset(each.name for each in known.list())
+            allowed = (every if allowed is None else allowed) - {known.get(each).name for each in hide}
+        new = Grant(
+            _limited(spaces, old.spaces),
+            allowed,
+            old.read_only if read_only is None else read_only,
+            old.ask_first if ask_first is None else ask_first,
+        )
+        self._memories.grants.set(name, new)
+        return self.get(name)
 
     def note_seen(self, name: str) -> None:
         self._update(name, seen=to_iso(now()))
@@ -109,6 +140,10 @@ def describe(grant: Grant) -> str:
     if frozenset() in (grant.spaces, grant.categories):
         return "read nothing"
     return f"{'only read' if grant.read_only else verbs}: {'; '.join(limits) or 'all memories'}"
+
+
+def _limited(new: Limit, old: frozenset[str] | None) -> frozenset[str] | None:
+    return old if new is None else None if new == ALL else frozenset(new)
 
 
 def _key(name: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import click
 
 from hitherto.errors import InvalidInputError
-from hitherto.mcp.assistants import Assistant, Assistants, describe
+from hitherto.mcp.assistants import ALL, Assistant, Assistants, describe
 from hitherto.mcp.switch import HttpSwitch
 from hitherto.model import EVERYTHING, Grant
 from hitherto.read.phrases import short
@@ -71,22 +71,14 @@ def grant(
     with opened() as memories:
         assistants = Assistants(memories)
         name, is_known = grant_name(name, memories.home, [each.name for each in assistants.all()])
-        old = memories.grants.get(name)
-        categories = None if all_categories else old.categories
-        if category:
-            categories = frozenset(memories.categories.get(each).name for each in category)
-        if hide:
-            every = frozenset(each.name for each in memories.categories.list())
-            hidden = {memories.categories.get(each).name for each in hide}
-            categories = (every if categories is None else categories) - hidden
-        new = Grant(
-            frozenset(space) if space else None if all_spaces else old.spaces,
-            categories,
-            old.read_only if read_only is None else read_only,
-            old.ask_first if ask_first is None else ask_first,
+        assistant = assistants.change_grant(
+            name,
+            spaces=space or (ALL if all_spaces else None),
+            categories=category or (ALL if all_categories else None),
+            hide=hide,
+            read_only=read_only,
+            ask_first=ask_first,
         )
-        memories.grants.set(name, new)
-        assistant = assistants.get(name)
     if not is_known:
         warn(f"No assistant called {name!r} has been seen. This applies to `hitherto mcp --client {name}`.")
     print_json(assistant) if as_json else say(f"{assistant.name} may {describe(assistant.grant)}.")

@@ -3,6 +3,7 @@
 import click
 
 from hitherto_desktop.cli import options
+from hitherto_desktop.cli.llm_prompt import add_prompt_command
 from hitherto_desktop.cli.output import day_and_time, print_json, say, warn
 from hitherto_desktop.cli.parsing import Group
 from hitherto_desktop.cli.prompts import secret
@@ -61,17 +62,7 @@ def off() -> None:
         say(memories.llm.status().detail)
 
 
-@llm.command("prompt")
-@options.new_prompt
-@options.reset_prompt
-@options.as_json
-def prompt(text: str | None, reset: bool, as_json: bool) -> None:
-    """Show or change the prompt that says what to extract."""
-    with opened() as memories:
-        if reset or text is not None:
-            memories.llm.set_prompt(None if reset else text)
-        wording = memories.llm.prompt
-    print_json({"prompt": wording}) if as_json else say(*wording.splitlines())
+add_prompt_command(llm, lambda memories: memories.llm, "Show or change the prompt that says what to extract.")
 
 
 def _check(as_json: bool) -> None:

@@ -71,8 +71,6 @@ own_space = space("Write to this space, and read it beside the default one.")
 per_project = click.option(
     "--per-project", is_flag=True, help="Use the space of the project that the assistant works in."
 )
-new_prompt = click.argument("text", required=False, help="The new prompt.")
-reset_prompt = click.option("--reset", is_flag=True, help="Go back to the default.")
 
 only_states = click.option(
     "--state",

@@ -5,6 +5,7 @@ import click
 from hitherto.read.phrases import counted, short
 from hitherto.times import format_day
 from hitherto_desktop.cli import options
+from hitherto_desktop.cli.llm_prompt import add_prompt_command
 from hitherto_desktop.cli.output import print_json, say, source_line
 from hitherto_desktop.cli.parsing import Group
 from hitherto_desktop.cli.session import opened
@@ -53,14 +54,6 @@ def prose(write: bool, drop: bool, space: str | None, as_json: bool) -> None:
     return None
 
 
-@profile.command("prompt")
-@options.new_prompt
-@options.reset_prompt
-@options.as_json
-def prompt(text: str | None, reset: bool, as_json: bool) -> None:
-    """Show or change the prompt that the prose is written from."""
-    with opened() as memories:
-        if reset or text is not None:
-            memories.profile.set_prompt(None if reset else text)
-        wording = memories.profile.prompt
-    print_json({"prompt": wording}) if as_json else say(*wording.splitlines())
+add_prompt_command(
+    profile, lambda memories: memories.profile, "Show or change the prompt that the prose is written from."
+)

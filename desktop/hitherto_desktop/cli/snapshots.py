@@ -39,7 +39,7 @@ def list_(as_json: bool) -> None:
 def take(as_json: bool) -> None:
     """Take a snapshot now."""
     with Memories.open() as memories:
-        snapshot = snapshots.take(memories.parts.db)
+        snapshot = memories.take_snapshot()
     if as_json:
         print_json(snapshot)
     else:
