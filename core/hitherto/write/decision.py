@@ -20,8 +20,9 @@ from hitherto.write.wording import are_twins, covers, wording, words_lost
 # Probabilities.
 _MERGE = 0.8
 _MERGE_ANY_WORDS = 0.97
-_REPLACE = 0.6
-_REPLACE_ON_LITTLE = 0.95
+_REPLACE = 0.8
+_REPLACE_IF_CLOSE = 0.6
+_REPLACE_ON_LITTLE = 0.93
 _ASK = 0.3
 _ASK_IF_CLOSE = 0.05
 
@@ -96,8 +97,9 @@ def _is_sure_change(pair: Pair, scores: Scores, *, another: bool) -> bool:
         return False
     # Two long notes are more often two episodes than one change.
     both_long = all(len(wording(text).words) >= _LONG_NOTE for text in (pair.old_text, pair.new_text))
-    on_little = another or both_long or not close or pair.scope is Scope.UNCLEAR
-    return scores.replaces >= (_REPLACE_ON_LITTLE if on_little else _REPLACE)
+    if another or both_long or pair.scope is Scope.UNCLEAR:
+        return scores.replaces >= _REPLACE_ON_LITTLE
+    return scores.replaces >= (_REPLACE_IF_CLOSE if close else _REPLACE)
 
 
 def _is_worth_asking(pair: Pair, scores: Scores) -> bool:
