@@ -46,7 +46,6 @@ class Bench:
         self._unsaid = iter(dict.fromkeys(statements("dev") + statements("test")))
 
     def run(self, group: Callable[["Bench"], None]) -> None:
-        self.memories.catch_up()
         shared = self.memories.as_assistant(ASSISTANT).current()
         self._unlinked = [each.id for each in shared if each.chain == each.id]
         group(self)
@@ -183,11 +182,13 @@ def tidying(bench: Bench) -> None:
     def tidy(most: int) -> None:
         bench.memories.tidying.run(_stopping_at(most), again=True)
 
+    bench.memories.catch_up()
     bench.time(f"Tidy: all neighbours, then judge {_SAMPLE}", partial(tidy, _SAMPLE), once=True)
 
 
 def moving(bench: Bench) -> None:
     memories, scratch = bench.memories, bench.scratch
+    memories.catch_up()
     for name in ("backup.jsonl", "readable.md"):
         path = scratch / name
         command = ["export", str(path.with_stem("again"))]
@@ -213,6 +214,7 @@ def moving(bench: Bench) -> None:
 
 def syncing(bench: Bench) -> None:
     memories, folder, sync = bench.memories, bench.scratch / "folder", Sync(bench.memories)
+    memories.catch_up()
     bench.time("Sync: start", lambda: sync.init(folder, PASSPHRASE), once=True)
     with Memories.open(bench.scratch / "joined") as other:
         bench.time("Sync: join", lambda: Sync(other).join(folder, PASSPHRASE), once=True)
@@ -220,9 +222,7 @@ def syncing(bench: Bench) -> None:
         "Sync: retract and send",
         lambda: (memories.retract(bench.one()), sync.flush()),
         lambda: ["retract", bench.one()],
-        lambda: ("retract", {"id": bench.one()}),
     )
-    bench.make_calls()
     bench.time("Sync: check every file", sync.now, "sync now")
     bench.time(
         "Sync: erase and send",
@@ -284,11 +284,10 @@ def report(by_size: dict[int, dict[tuple[str, str], Seconds]], clock: bool) -> N
                 f"{taken:.1f}" if taken < 10 else f"{float(f'{taken:.2g}'):,.0f}"
             )
     sizes = " / ".join(f"{size:,}" for size in by_size)
-    print(
-        f"| {'Clock' if clock else 'CPU'} ms at {sizes} memories | {' | '.join(_INTERFACES)} |\n|---|--:|--:|--:|"
-    )
+    print(f"| {'Clock' if clock else 'CPU'} ms at {sizes} memories | {' | '.join(_INTERFACES)} |")
+    print("|---|--:|--:|--:|")
     for feature, row in cells.items():
-        print(f"| {feature:40} | {' | '.join(' / '.join(row[each]).rjust(15) for each in _INTERFACES)} |")
+        print(f"| {feature:36} | {' | '.join(' / '.join(row[each]).rjust(15) for each in _INTERFACES)} |")
 
 
 def main() -> None:

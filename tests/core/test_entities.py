@@ -218,3 +218,11 @@ def test_grants_and_spaces_hold_for_names_aliases_and_the_hop(memories):
         assert not assistant.recall(f"tell me about {hidden}")
         with pytest.raises(NotFoundError):
             assistant.entities.page(hidden)
+
+
+def test_a_list_read_before_a_change_does_not_linger(memories):
+    edited, erased = (tell(memories, text) for text in ("My dog is called Biscuit", "My sister Anna sings"))
+    assert named(memories).keys() == {"Biscuit", "Anna"}
+    memories.edit(edited.id, "My cat is called Pepper")
+    memories.erase(erased.id)
+    assert {name: entity.roles for name, entity in named(memories).items()} == {"Pepper": ("cat",)}

@@ -1,7 +1,7 @@
 """Keeps the derived tables equal to what the log says."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from typing import Any
 
 from hitherto.model import Status
@@ -33,7 +33,7 @@ def clear(db: Database) -> None:
         db.run(f"DELETE FROM {table}")
 
 
-def refresh(db: Database, owners: Collection[str], at_hand: Collection[Change] = ()) -> bool:
+def refresh(db: Database, owners: Set[str], at_hand: Collection[Change] = ()) -> bool:
     """Derive these memories, pairs and settings anew. True if content was stripped from the log.
 
     The changes `at_hand` are just as the log holds them, and are not read from it again.
@@ -71,7 +71,10 @@ def _read(
     """The changes by their owner, and how each of them arrived."""
     changes: dict[str, list[Change]] = defaultdict(list)
     arrivals: dict[str, Arrival] = {}
-    logged = db.rows(f"SELECT id, owner, seq, local FROM changes WHERE owner IN {EACH} ORDER BY seq", listed)
+    logged = db.rows(
+        "SELECT c.id, owner, seq, local FROM json_each(?) CROSS JOIN changes c ON owner = value ORDER BY seq",
+        listed,
+    )
     by_id = {change["id"]: change for change in at_hand}
     unread = to_json([seq for change_id, _, seq, _ in logged if change_id not in by_id])
     for row in db.rows(f"SELECT {CHANGE_COLUMNS} FROM changes WHERE seq IN {EACH}", (unread,)):

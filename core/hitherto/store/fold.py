@@ -45,8 +45,10 @@ def fold_memory(changes: Sequence[Change]) -> FoldedMemory | None:
     adds = [change for change in changes if change["kind"] == "add"]
     if not adds:
         return None
-    add = min(adds, key=precedence)
-    fields = {key: value for key, value in add["body"].items() if key not in ("quote", "undone", "pinned")}
+    add = min(adds, key=precedence) if len(adds) > 1 else adds[0]
+    fields = add["body"].copy()
+    for name in ("quote", "undone", "pinned"):
+        fields.pop(name, None)
     if len(changes) == 1:
         return FoldedMemory(add, fields, [add], set(), [])
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
+from operator import itemgetter
 from typing import Any
 
 from hitherto.collector import collector_paused
@@ -18,6 +19,7 @@ from hitherto.times import from_micros, now, to_micros
 
 # A stamp further ahead than this comes from a wrong clock, and must not drag ours along.
 _CLOCK_TOLERANCE = 24 * 3600 * 1_000_000
+_ENVELOPE = itemgetter(*CHANGE_COLUMNS.split(", ")[:-1])  # All but the body.
 _BATCH = 2_000
 _RECEIVED_AT_ONCE = 12_000  # Each commit rewrites most pages of the indexes on random ids.
 
@@ -136,17 +138,12 @@ class ChangeLog:
 
     def _apply(self, changes: Sequence[Change], *, local: bool) -> list[Change]:
         unique = {change["id"]: change for change in changes}
-        known = set(self.db.column(f"SELECT id FROM changes WHERE id IN {EACH}", (to_json(unique.keys()),)))
+        held = "SELECT value FROM json_each(?) CROSS JOIN changes c ON c.id = value"
+        known = set(self.db.column(held, (to_json(unique.keys()),)))
         new = [change for change in unique.values() if change["id"] not in known]
         self.db.run_many(
             f"INSERT INTO changes ({CHANGE_COLUMNS}, owner, local) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                (
-                    *(c["id"], c["stamp"], c["device"], c["rank"], c["author"], c["action"], c["kind"]),
-                    *(c["target"], to_json(c["body"]), owner_of(c["target"]), local),
-                )
-                for c in new
-            ),
+            ((*_ENVELOPE(c), to_json(c["body"]), owner_of(c["target"]), local) for c in new),
         )
         # A local body may hold tuples where the log holds lists.
         self._derive(new, changes, at_hand=() if local else new)
@@ -163,7 +160,7 @@ class ChangeLog:
         self._note_devices(new)
 
     def _note_devices(self, changes: Sequence[Change]) -> None:
-        latest = {(c["device"], c["kind"] == "add"): c for c in sorted(changes, key=lambda c: c["stamp"])}
+        latest = {(c["device"], c["kind"] == "add"): c for c in sorted(changes, key=itemgetter("stamp"))}
         self.db.run_many(
             """INSERT INTO devices VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET
             name = iif(?2 <> '' AND (?4 > last_add OR name = ''), ?2, name),

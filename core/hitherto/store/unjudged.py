@@ -48,6 +48,8 @@ def note_arrivals(db: Database, device: str, arrived: Sequence[Change], last_seq
 
 def _note_ended_unheard(db: Database, arrived: Sequence[Change]) -> None:
     """Facts that have just been ended from elsewhere, though they were said again since."""
+    if db.value("SELECT 1 FROM memories WHERE times_said > 1 AND last_said_at > valid_to LIMIT 1") is None:
+        return
     ends = {end for c in arrived if c["kind"] in ("add", "link") for end in c["target"].split(":")}
     said_here = """SELECT 1 FROM memories w CROSS JOIN changes c ON c.owner = w.id AND c.local
         WHERE w.replaced_by = m.replaced_by"""
