@@ -43,7 +43,7 @@ def activity(caller: Caller, limit: int, before: datetime | None) -> list[Event]
     caller.require_person("see the activity")
     db = caller.parts.db
     with db.reading():
-        actions = journal.latest_actions(db, limit, before and to_micros(before))
+        actions = journal.latest_actions(db, limit, to_micros(before) if before else None)
         events = (event_of(caller, action) for action in actions)
         return [event for event in events if event is not None and (before is None or event.at < before)]
 

@@ -62,7 +62,7 @@ class ChangeLog:
                 )
             )
             device = self.device
-            seen = dict(self.db.rows("SELECT id, last_add FROM devices WHERE last_add"))
+            seen: dict[str, int] = dict(self.db.rows("SELECT id, last_add FROM devices WHERE last_add"))
             for offset, change in enumerate(changes):
                 change["stamp"] = max(clock, ahead.get(owner_of(change["target"]), 0) + 1) + offset
                 change["device"] = device

@@ -74,8 +74,8 @@ class Curation:
                 for member in self._all.find(replace(EVERYTHING, chains={fact.chain for fact in facts})):
                     draft.set(member.id, space=space)
             if "category" in checked:
-                for member in self._filed_with(facts, checked["category"]):
-                    draft.set(member, category=checked["category"])
+                for filed in self._filed_with(facts, checked["category"]):
+                    draft.set(filed, category=checked["category"])
             for fact in facts if checked else ():
                 draft.set(fact.id, **checked)
             draft.commit(progress)
