@@ -47,9 +47,9 @@ class Curating:
     def restore(self, ids: Ids, progress: Progress = no_progress) -> str:
         return self._pipeline().curation.approve(ids, progress)
 
-    def link(self, old_id: str, new_id: str, relation: Relation) -> str:
+    def link(self, old_id: str, new_id: str, relation: Relation, action: str | None = None) -> str:
         """Say that the new one replaces the old, says the same, or that both are true (`Relation.NONE`)."""
-        return self._pipeline().curation.link(old_id, new_id, Relation(relation))
+        return self._pipeline().curation.link(old_id, new_id, Relation(relation), action)
 
     def split(self, wording_id: str) -> str:
         """Make a merged wording a memory of its own."""

@@ -216,9 +216,9 @@ def test_a_list_that_has_grown_adds_only_its_new_lines(memories, tmp_path):
 
 def test_a_line_that_may_be_the_erased_one_or_new_waits(memories, tmp_path):
     _import_then_erase(memories, tmp_path / "list.txt", LIST, LIST[2])
-    memories.import_file(write(tmp_path / "later.txt", "\n".join([*LIST[:2], "I have a cat", "I row"])))
+    memories.import_file(write(tmp_path / "later.txt", "\n".join([*LIST[:2], "I have a cat", "I love jazz"])))
     assert held(memories, State.PENDING) == ["I have a cat"]
-    assert "I row" in held(memories)
+    assert "I love jazz" in held(memories)
 
 
 def test_a_list_that_was_erased_whole_can_be_imported_afresh(memories, tmp_path):
@@ -238,3 +238,29 @@ def test_a_damaged_record_in_an_array_costs_only_itself(memories, tmp_path, dama
     preview = memories.preview_import(write(tmp_path / "conversations.json", text))
     assert preview.unreadable.count >= 1
     assert {each.statement.text for each in preview.new} >= set(LIST) - {LIST[bad]}
+
+
+def test_several_peoples_memories_wait_instead_of_replacing_each_other(memories, tmp_path):
+    rows = [{"memory": "Lives in Rome", "user_id": "alice"}, {"memory": "Lives in Oslo", "user_id": "bob"}]
+    memories.import_file(write(tmp_path / "dump.json", {"results": rows}), approve=True)
+    assert held(memories, State.PENDING) == ["Lives in Oslo", "Lives in Rome"]
+
+
+@pytest.mark.parametrize("name", ["memories.md", "prompt.txt"])
+def test_a_readable_export_comes_back_into_its_spaces(memories, new_store, tmp_path, name):
+    memories.remember("I use yarn")
+    memories.remember("I use pnpm", space="acme/my_shop")
+    memories.export(tmp_path / name)
+    (other := new_store()).import_file(tmp_path / name)
+    assert {each.text: each.space for each in other.find(Filter())} == {
+        "I use yarn": "default",
+        "I use pnpm": "acme/my_shop",
+    }
+
+
+def test_items_under_one_heading_do_not_replace_each_other(memories, tmp_path):
+    text = "## Dislikes\n- Cilantro\n- Horror films\n## Allergies\n- Penicillin\n- Peanuts\n- Latex"
+    report = memories.import_file(write(tmp_path / "me.md", text))
+    assert (report.replaced, len(held(memories)), memories.inbox.count()) == (0, 5, 0)
+    memories.undo(report.action)
+    assert not held(memories)

@@ -219,3 +219,34 @@ def test_letta(tmp_path, encode):
 def test_an_unknown_file_is_refused(tmp_path, name, content):
     with pytest.raises(InvalidInputError, match="Hitherto reads ChatGPT"):
         items(write(tmp_path / name, content))
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("## Never\n- Push to main\n- Never force", ["Never: Push to main", "Never force"]),
+        ("## Don'ts\n### Git\n- Rebase shared work", ["Don'ts: Rebase shared work"]),
+        ("## Do's and don'ts\n- Rebase your own work", ["Rebase your own work"]),
+        (
+            "Do not do any of this without asking:\n- Drop tables\n\nTests run on every push.",
+            ["Do not do any of this without asking: Drop tables", "Tests run on every push."],
+        ),
+        ("## Things I used to do\n- Live in Paris", ["Things I used to do: Live in Paris"]),
+        ("## Allergies\n- Penicillin\n## Hobbies\n- Chess", ["Allergies: Penicillin", "Hobbies: Chess"]),
+        ("## When reviewing code\n- Skip the praise", ["When reviewing code: Skip the praise"]),
+        ("## Mom\n- Vegan since May\n- I call her daily", ["Mom: Vegan since May", "I call her daily"]),
+        ("## Mom\n### Health\n- Takes warfarin\n## Diet\n- Is vegan", ["Mom takes warfarin", "Is vegan"]),
+        ("## My son\n- [2024-05-01] Lives in Cork", ["My son lives in Cork"]),
+        ("# People\n## Anna\n### Health\n- Allergic to latex", ["Anna: Allergic to latex"]),
+        ("# No Starch\n## Package manager\n- Use pnpm", ["Use pnpm"]),
+        ("# Dana\n## Coding\n- Prefers tabs\n- Use pnpm", ["Prefers tabs", "Use pnpm"]),
+        ("I can't export them, but here are your memories:\n- Likes tea", ["Likes tea"]),
+    ],
+)
+def test_a_line_keeps_the_meaning_that_its_headings_give_it(tmp_path, text, expected):
+    assert texts(write(tmp_path / "notes.md", text)) == expected
+
+
+def test_a_table_names_whom_a_row_is_about_and_leaves_out_deleted_rows(tmp_path):
+    table = "Person,Fact,Deleted\nAnna,Is allergic to nuts,\nMe,Likes jazz,false\nMe,Smokes,TRUE"
+    assert texts(write(tmp_path / "people.csv", table)) == ["Anna is allergic to nuts", "Likes jazz"]

@@ -26,7 +26,7 @@ def read(text: str, file_stem: str) -> Iterator[Item]:
     own = is_owner(title) or bool(_OWN_NOTE.search(title))
     said_at = notes.written_at(fields)
     for entry in outline.entries(body):
-        entry.context = ""
+        entry.above = ()
         linked = [spaced(name) for name in _LINK.findall(entry.text)]
         entities = tuple(dict.fromkeys(linked if own else [title, *linked]))
         category = _CATEGORY.match(entry.text)

@@ -10,7 +10,7 @@ from hitherto.errors import CancelledError
 from hitherto.formats import backup
 from hitherto.formats.known import IMPORT_SUFFIX
 from hitherto.formats.report import Candidate, ImportReport, Preview
-from hitherto.model import Action, Author, Outcome, Progress, Rank, Statement
+from hitherto.model import Action, Author, Outcome, Progress, Rank, Relation, Statement
 from hitherto.store.changes import new_id
 from hitherto.times import now
 
@@ -79,7 +79,7 @@ def _write(
         ]
         save = view.store_verbatim if preview.verbatim else view.remember_all
         for statement, outcome in zip(statements, save(statements, action=report.action), strict=True):
-            _count(statement, outcome, report)
+            _count(statement, _keeping_siblings(view, outcome, report.action), report)
         progress(done := done + len(batch), total)
 
 
@@ -87,6 +87,21 @@ def _batches(candidates: Sequence[Candidate], size: int) -> Iterator[list[Candid
     for _, group in groupby(candidates, key=lambda each: each.format):
         alike = list(group)
         yield from (alike[start : start + size] for start in range(0, len(alike), size))
+
+
+def _keeping_siblings(view: "Memories", outcome: Outcome, action: str) -> Outcome:
+    """Items under one heading are true together, although "Allergies: Nuts" reads like a new value."""
+    if (new := outcome.memory) is None or ": " not in new.text:
+        return outcome
+    label = new.text[: new.text.index(": ") + 2]
+    siblings = [
+        old
+        for old in (*outcome.replaced, *outcome.rivals)
+        if old.written_at == new.written_at and old.text.startswith(label)
+    ]
+    for old in siblings:
+        view.link(old.id, new.id, Relation.NONE, action)
+    return replace(outcome, replaced=[old for old in outcome.replaced if old not in siblings])
 
 
 def _count(statement: Statement, outcome: Outcome, report: ImportReport) -> None:

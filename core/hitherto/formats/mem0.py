@@ -45,6 +45,7 @@ def _memory(item: object) -> Iterator[Item]:
             timestamp(item.get("updated_at") or item.get("created_at")),
             conversation=str(item.get("run_id") or ""),
             entities=(actor,) if actor else (),
+            user=str(item.get("user_id") or ""),
             expires_at=timestamp(item.get("expiration_date")),
             # "I am vegetarian" from a second speaker is not about the owner.
             pending=bool(actor) and actor.casefold() not in str(item.get("user_id") or actor).casefold(),

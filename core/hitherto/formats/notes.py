@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 
 from hitherto.formats import outline
@@ -18,6 +19,7 @@ _DATED = re.compile(
 _TAG = re.compile(r"\[(stated|inferred)\]\s*")
 _TASK = re.compile(r"\[[ xX-]\]\s|~~.*~~")
 _POINTER = re.compile(r"@\S+$|!\[|\[[^\]]*\]\([^()]*\)$")
+_BOILERPLATE = "This file provides guidance to Claude Code"  # It opens each generated CLAUDE.md.
 _INDEX_LINE = re.compile(r"\[[^\]]*\]\([^():]*\.md\)\s*[-–—:]\s*")
 _CODE = re.compile(
     r"[;{}(\[]$|^[<{}\]%@$]|^#[!a-z]|^(?://|/\*|\\\w)|^[\w.\[\]\"'-]+\s*[:+]?=\s*\S"
@@ -83,6 +85,8 @@ def read(
         if _TASK.match(text):
             yield Skipped("A task or a struck-out line is not a fact.", where)
             continue
+        if text.startswith(_BOILERPLATE):
+            continue
         if _POINTER.match(text) or (index and indexed):
             yield Skipped("The line only points to another file.", where)
             continue
@@ -98,6 +102,7 @@ def read(
                 Kind.MEMORY if entry.date else kind,
                 statement,
                 dated or said_at,
+                space=entry.space if entry.dated else None,
                 where=where,
                 roughly_dated=not dated,
             )
@@ -106,5 +111,4 @@ def read(
 def _date_split_off(entry: outline.Entry) -> outline.Entry:
     if not (date := _DATED.match(entry.text)):
         return entry
-    # A dated line was written to stand alone.
-    return outline.Entry(entry.text[date.end() :], entry.line, bullet=True, date=date[1] or date[2])
+    return replace(entry, text=entry.text[date.end() :], bullet=True, date=date[1] or date[2], dated=True)

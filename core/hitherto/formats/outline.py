@@ -4,12 +4,16 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from hitherto.formats.prose import about, lacks_subject, sentences
+from hitherto.formats.headings import standing_alone
+from hitherto.formats.prose import lacks_subject, sentences
 from hitherto.formats.spelled_dates import DATE
 
 WRAPPED_WIDTH = 55  # A shorter line was ended by its writer, not by an editor.
 LONG_BULLET = 400
 LONGEST_LABEL = 80
+LONGEST_LEAD_IN = 200
+BOLD_LEVEL = 6
+LEAD_IN_LEVEL = 7
 
 _BULLET = re.compile(
     r"(?:[-*+–—·]\s+|[•◦▪▫‣●○■□➤►\uf0b7]\s*|\(?\d{1,6}[.)]\s+|\(?[a-z]\)\s+"
@@ -29,13 +33,7 @@ _TITLE = re.compile(
 )
 _TITLE_WORD = re.compile(r"\b(?:memories|export(?:ed)?|about me)\b", re.IGNORECASE)
 _DATE = re.compile(DATE, re.IGNORECASE)
-_GENERAL = re.compile(
-    r"\b(?:me|my(?! \w)|you|users?|human|personal|profile|preferences?|work|context|memory|memories|facts"
-    r"|background|general|health|hobbies|interests|tools|tech|food|history|mind|observations|life|other"
-    r"|misc|notes?"
-    r"|identity|career|location|style|instructions|months|family|home|travel|professional)\b",
-    re.IGNORECASE,
-)
+_SPACE = re.compile(r"(?:Space: |Only in the project )(.+)")  # As our own exports write it.
 _WORDED = re.compile(r"[\W\d]*[A-Z]|[\W\d]{0,8}\[")
 _PLAIN_FENCES = {"", "text", "txt", "plaintext", "markdown", "md"}
 _ENDINGS = tuple(".!?。！？")
@@ -49,7 +47,9 @@ class Entry:
     indent: int = 0
     heading: int = 0  # Its level, if it is one.
     opens_block: bool = True
-    context: str = ""  # The bullet that it is nested in, or else its heading.
+    above: tuple[str, ...] = ()  # Its headings, then the bullets that it is nested in.
+    space: str | None = None
+    dated: bool = False  # It began with a date of its own.
     nested: bool = False
     date: str = ""  # From the heading above it, as in a journal.
 
@@ -66,23 +66,28 @@ def split(entry: Entry, text: str) -> list[str]:
     if not any(character.isalnum() for character in text):
         return []
     parts = [text] if entry.bullet and len(text) <= LONG_BULLET else sentences(text)
-    if not entry.context or _GENERAL.search(entry.context):
-        return parts
-    return [about(entry.context, part) if entry.nested or lacks_subject(part) else part for part in parts]
+    return [standing_alone(part, entry.above, nested=entry.nested, dated=entry.dated) for part in parts]
 
 
 def entries(text: str) -> Iterator[Entry]:
     """What the text states, without its titles, labels, comments and code."""
     found = _unwrapped(list(_lines(text)))
-    heading = date = ""
-    date_level = 0
+    date, date_level, space = "", 0, None
+    headings: list[tuple[int, str]] = []
     labels: list[Entry] = []
-    for entry, following in zip(found, [*found[1:], None], strict=False):
-        name = entry.text.replace("*", "").rstrip(": ") if len(entry.text) <= LONGEST_LABEL else ""
+    for previous, entry, following in zip([None, *found], found, [*found[1:], None], strict=False):
+        name = entry.text.replace("*", "").rstrip(": ") if len(entry.text) <= LONGEST_LEAD_IN else ""
         while labels and (not entry.bullet or labels[-1].indent >= entry.indent):
             labels.pop()
+        if previous and previous.bullet and not entry.bullet:  # A lead-in holds until its list ends.
+            headings = [each for each in headings if each[0] < LEAD_IN_LEVEL]
         if _is_heading(entry, following):
-            heading = name if len(name.split()) <= 4 and not _DATE.search(name) else ""
+            level = entry.heading or LEAD_IN_LEVEL
+            headings = [each for each in headings if each[0] < level]
+            if named := _SPACE.fullmatch(name):
+                space = _ESCAPE.sub(r"\1", named[1])
+            elif name and not _DATE.search(name):
+                headings.append((level, name))
             if _DATE.fullmatch(name.strip("[]")):
                 date, date_level = name.strip("[]"), entry.heading
             elif entry.heading <= date_level:
@@ -90,8 +95,8 @@ def entries(text: str) -> Iterator[Entry]:
         elif name and following and following.indent > entry.indent and _is_label(entry.text):
             labels.append(Entry(name, entry.line, indent=entry.indent))
         else:
-            entry.context, entry.nested = labels[-1].text if labels else heading, bool(labels)
-            entry.date = date
+            entry.above = (*(text for _, text in headings), *(label.text for label in labels[-8:]))
+            entry.nested, entry.date, entry.space = bool(labels), date, space
             yield entry
 
 
@@ -134,11 +139,11 @@ def _lines(text: str) -> Iterator[Entry]:
             continue
         entry = Entry(line, number, indent=len(raw) - len(raw.lstrip()), opens_block=previous is None)
         if heading := _HEADING.fullmatch(line):
-            entry.text, entry.heading = heading[2] or heading[3] or "", len(heading[1] or "#")
+            entry.text, entry.heading = heading[2] or heading[3] or "", len(heading[1] or "") or BOLD_LEVEL
         elif line.startswith("|"):
             cells = [cell.strip() for cell in line.strip("|").split("|")]
             if previous and not line.strip("|-: "):
-                previous.heading = 1
+                previous.heading = LEAD_IN_LEVEL
             entry.text, entry.bullet = ": ".join(filter(None, cells)), True
         elif bullet := _BULLET.match(line):
             entry.text, entry.bullet = line[bullet.end() :], True

@@ -55,7 +55,8 @@ def preview(
         if verbatim:
             collector.collect(sources.lines(members, collector.report))
         else:
-            collector.collect(projects.named(sources.read(members, date_order, collector.report)))
+            everything = sources.read(members, date_order, collector.report)
+            collector.collect(projects.named(projects.one_owner(everything)))
     _require_something(collector.preview)
     return collector.preview
 

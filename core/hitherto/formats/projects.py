@@ -21,6 +21,21 @@ def in_folder_project(items: Iterable[Item], path: PurePosixPath, text: str) -> 
         yield item
 
 
+def one_owner(everything: Iterable[Found]) -> Iterator[Found]:
+    """Where a source holds several people's memories, nothing tells which is the owner: the inbox asks."""
+    waiting: list[tuple[Found, Record]] = []
+    for found in everything:
+        if isinstance(record := found.item, Record) and record.user:
+            waiting.append((found, record))
+        else:
+            yield found
+    several = len({record.user.casefold() for _, record in waiting}) > 1
+    for found, record in waiting:
+        if several:
+            record = replace(record, pending=True, entities=(*record.entities, record.user))
+        yield replace(found, item=record)
+
+
 def named(everything: Iterable[Found]) -> Iterator[Found]:
     """A project's facts wait for the end, since its name may stand in a later file."""
     names: dict[str, str] = {}

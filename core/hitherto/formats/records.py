@@ -33,6 +33,7 @@ class Record:
     category: str | None = None
     space: str | None = None
     pending: bool = False
+    user: str = ""  # Whose memory it was, in a system that serves several people.
     project: str = ""  # The id of the only project for which it holds.
     project_name: str = ""
     where: str = ""

@@ -10,6 +10,7 @@ from itertools import islice
 from typing import IO
 
 from hitherto.errors import InvalidInputError
+from hitherto.formats.prose import about
 from hitherto.formats.records import BadRecordError, Item, Kind, Record, Skipped, Unreadable
 from hitherto.formats.spelled_dates import DATE, DateOrder, settle_order, spelled
 from hitherto.model import Memory
@@ -25,6 +26,8 @@ COLUMNS = {
     "event_at": "event at",
     "expires_at": "expires at,expires,expiration date",
     "state": "state,status",
+    "deleted": "deleted,is deleted,deleted at",
+    "person": "person,who,about,entity",
     "topic": "topic",
     "category": "category",
     "space": "space",
@@ -153,6 +156,8 @@ def _fields(cells: list[str], layout: Layout) -> dict[str, str]:
 
 def _record(fields: dict[str, str], order: DateOrder, where: str) -> Item:
     state = fields.get("state", "").lower()
+    if fields.get("deleted", "").lower() not in {"", "0", "false", "no", "n", "null", "none"}:
+        state = "deleted"
     if state in {"retracted", "deleted", "erased", "rejected"}:
         return Skipped(f"The row is marked as {state}.", where)
     if not fields.get("text"):
@@ -162,7 +167,7 @@ def _record(fields: dict[str, str], order: DateOrder, where: str) -> Item:
     ends = min(filter(None, (dates["valid_to"], dates["expires_at"])), default=None)
     return Record(
         Kind.MEMORY if state else Kind.LINE,
-        fields["text"],
+        about(fields["person"], fields["text"]) if fields.get("person") else fields["text"],
         dates["said_at"],
         entities=tuple(filter(None, map(str.strip, fields.get("entities", "").split(";")))),
         valid_from=dates["valid_from"],

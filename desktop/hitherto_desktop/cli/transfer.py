@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 import signal
 import sys
 from collections.abc import Iterator
@@ -121,6 +122,7 @@ def import_(
 @options.only_pinned
 @options.date("--since", "Only what began then or later.")
 @options.date("--until", "Only what began by then.", whole_day=True)
+@options.yes
 @options.as_json
 def export(
     path: Path,
@@ -131,6 +133,7 @@ def export(
     pinned: bool,
     since: datetime | None,
     until: datetime | None,
+    yes: bool,
     as_json: bool,
 ) -> None:
     """Write a backup, a readable file, or a prompt to paste into any assistant."""
@@ -146,6 +149,8 @@ def export(
                 sys.stdout.reconfigure(encoding="utf-8", newline="")
             write(memories, sys.stdout, format or "jsonl", only)
             return
+        if sys.stdin.isatty() and sys.stdout.isatty() and os.path.isfile(path):  # noqa: PTH113 (never raises)
+            confirm(f"{path} exists. Replace it?", yes)
         count = memories.export(path, format, only)
     if as_json:
         print_json({"path": path, "memories": count})
