@@ -1,12 +1,30 @@
-"""How a name has been used in the store."""
+"""Whom the memories are about, and how a name has been used in them."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from hitherto.model import APPROVED, Filter
 from hitherto.store import terms
-from hitherto.store.reader import Reader
+from hitherto.store.reader import Condition, Reader
+from hitherto.store.rows import EACH, to_json
 
 _SAID = Filter(APPROVED, wordings=True)
+
+
+class SubjectReader(Reader):
+    """Reads only the memories about these subjects."""
+
+    def __init__(self, reader: Reader, subjects: Collection[str]) -> None:
+        super().__init__(reader.db, reader.grant, only_approved=reader.only_approved)
+        self._subjects = to_json(subjects)
+
+    def condition(self, where: Filter) -> Condition:
+        condition, bindings = super().condition(where)
+        return f"m.subject IN {EACH} AND {condition}", [self._subjects, *bindings]
+
+
+def recent_subjects(reader: Reader, most: int) -> list[str]:
+    return reader.db.column("SELECT subject FROM memories ORDER BY n DESC LIMIT ?", (most,))
 
 
 class Usage(NamedTuple):

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from hitherto.model import APPROVED, Filter, Memory, State
 from hitherto.store import terms
+from hitherto.store.mentions import SubjectReader, recent_subjects
 from hitherto.store.reader import Reader
 from hitherto.store.search import search
 from hitherto.write.closeness import rough_closeness
@@ -19,10 +21,11 @@ from hitherto.write.words import looks_like_name
 if TYPE_CHECKING:
     from hitherto.models.embedder import Vector
 
-_WANTED = 8
+_WANTED = 12
 _NEAREST = 4
 _MOST_NAMES = 4
-_MOST = 12
+_MOST = 16
+_RECENT = 48
 
 
 def find_candidates(reader: Reader, new: Memory, vector: Vector) -> list[Candidate]:
@@ -36,6 +39,19 @@ def find_candidates(reader: Reader, new: Memory, vector: Vector) -> list[Candida
         over_after=min(new.valid_from, new.written_at),
         wordings=True,
     )
+    nearest = _nearest(reader, where, new, vector)
+    own = {"", new.subject, *new.entities}
+    if 2 * sum(each.memory.subject not in own for each in nearest) > _MOST:
+        # Where a hundred other people live would crowd out where this one does.
+        familiar = SubjectReader(reader, own.union(recent_subjects(reader, _RECENT)))
+        found = _nearest(familiar, where, new, vector)
+        nearest = found + [each for each in nearest[:_NEAREST] if each not in found]
+    names = _first_names([new, *(each.memory for each in nearest[:_NEAREST])])
+    owner = find_owner_name(reader, names, new.text)
+    return [replace(each, owner=owner) for each in nearest]
+
+
+def _nearest(reader: Reader, where: Filter, new: Memory, vector: Vector) -> list[Candidate]:
     tags = terms.tags(new.entities, new.kinds, new.topic)
     matches = search(reader, where, _WANTED, vector, terms.search_terms(new.text), tags)
     similarity: dict[str, float] = {}
@@ -47,8 +63,7 @@ def find_candidates(reader: Reader, new: Memory, vector: Vector) -> list[Candida
     nearest = sorted(standing, key=lambda old: (-rough_closeness(new, old, similarity[old.id]), old.id))[
         :_MOST
     ]
-    owner = find_owner_name(reader, _first_names([new, *nearest[:_NEAREST]]), new.text)
-    return [Candidate(old, similarity[old.id], owner) for old in nearest]
+    return [Candidate(old, similarity[old.id]) for old in nearest]
 
 
 def _first_names(memories: list[Memory]) -> list[str]:

@@ -41,10 +41,10 @@ def reach_of(new: Memory) -> Reach:
 def rough_closeness(new: Memory, old: Memory, similarity: float) -> float:
     """From what is stored, without reading the texts."""
     shares_kind = not set(new.kinds).isdisjoint(old.kinds)
-    return similarity + _SHARED_KIND * shares_kind + _SHARED_TOPIC * _share_topic(new, old)
+    return similarity + _SHARED_KIND * shares_kind + _SHARED_TOPIC * share_topic(new, old)
 
 
-def _share_topic(new: Memory, old: Memory) -> bool:
+def share_topic(new: Memory, old: Memory) -> bool:
     return new.topic is not None and new.topic == old.topic
 
 
@@ -52,7 +52,7 @@ def closeness(new: Memory, old: Memory, similarity: float, owner: OwnerName | No
     """Meaning alone puts Postgres far from ClickHouse, and all notes that use the owner's name close."""
     shared = set(new.entities) & set(old.entities)
     owners = {name for name in shared if owner and name.partition(" ")[0] == owner.name}
-    touches = not _share_topic(new, old) and not _topics(new).isdisjoint(_topics(old))
+    touches = not share_topic(new, old) and not _topics(new).isdisjoint(_topics(old))
     return (
         rough_closeness(new, old, similarity)
         + _SHARED_TOPIC * touches

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from hitherto.model import Memory, Relation
 from hitherto.models.judge import Judge, Scores
 from hitherto.times import local_day
+from hitherto.write.closeness import share_topic
 from hitherto.write.owner import Evidence
 from hitherto.write.pairing import Candidate as Candidate
 from hitherto.write.pairing import Pair, shortlist
@@ -21,8 +22,9 @@ from hitherto.write.wording import are_twins, covers, wording, words_lost
 _MERGE = 0.8
 _MERGE_ANY_WORDS = 0.97
 _REPLACE = 0.8
-_REPLACE_IF_CLOSE = 0.6
+_REPLACE_IF_CLOSE = 0.5
 _REPLACE_ON_LITTLE = 0.93
+_REPLACE_LONG_NOTE = 0.98
 _ASK = 0.3
 _ASK_IF_CLOSE = 0.05
 
@@ -88,16 +90,17 @@ def _is_sure_change(pair: Pair, scores: Scores, *, another: bool) -> bool:
     close = pair.closeness >= _CLOSE
     kinds = set(pair.old.kinds), set(pair.new.kinds)
     if (
-        pair.closeness < _NOT_DISTANT
+        (pair.closeness < _NOT_DISTANT and not share_topic(pair.new, pair.old))
         or pair.owner is Evidence.ONE_NOTE
-        or (another and pair.owner is Evidence.NOTES)
+        or (another and (pair.owner is Evidence.NOTES or pair.scope is Scope.UNCLEAR))
         or (not close and all(kinds) and not set.intersection(*kinds))
         or _ADDS.search(pair.new_text)
     ):
         return False
     # Two long notes are more often two episodes than one change.
-    both_long = all(len(wording(text).words) >= _LONG_NOTE for text in (pair.old_text, pair.new_text))
-    if another or both_long or pair.scope is Scope.UNCLEAR:
+    if all(len(wording(text).words) >= _LONG_NOTE for text in (pair.old_text, pair.new_text)):
+        return scores.replaces >= _REPLACE_LONG_NOTE
+    if another or pair.scope is Scope.UNCLEAR:
         return scores.replaces >= _REPLACE_ON_LITTLE
     return scores.replaces >= (_REPLACE_IF_CLOSE if close else _REPLACE)
 

@@ -87,6 +87,8 @@ def _is_meant(name: Name, words: list[Word], first: int, last: int) -> bool:
         return False
     if not name.ambiguous:
         return True
+    if first and words[first - 1].lower in ("named", "called"):
+        return False
     if looks_like_name(word):
         return not _is_part_of_longer_name(words, first, last)
     before = [earlier.lower for earlier in words[max(first - 2, 0) : first]]

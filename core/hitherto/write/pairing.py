@@ -12,6 +12,8 @@ from hitherto.write.policy import can_judge
 from hitherto.write.scope import Scope, compare_scopes
 from hitherto.write.wording import wording
 
+_MOST_UNCLEAR = 2
+
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
@@ -45,12 +47,16 @@ def shortlist(new: Memory, candidates: list[Candidate]) -> list[Pair]:
     reach = reach_of(new)
     scored = [(closeness(new, each.memory, each.similarity, each.owner), each) for each in candidates]
     pairs: list[Pair] = []
+    floor, unclear = reach.least, 0
     for near, candidate in sorted(scored, key=lambda each: -each[0]):
-        floor = max(reach.least, pairs[0].closeness - reach.behind_best) if pairs else reach.least
         if near < floor or len(pairs) == reach.most:
             break
         pair = _pair(new, candidate, near)
-        if pair.scope is not Scope.DIFFERENT and can_judge(pair.old.text):
+        unclear += pair.scope is Scope.UNCLEAR
+        if pair.scope is Scope.SAME and can_judge(pair.old.text):
+            pairs.append(pair)
+            floor = max(floor, near - reach.behind_best)
+        elif pair.scope is Scope.UNCLEAR and unclear <= _MOST_UNCLEAR and can_judge(pair.old.text):
             pairs.append(pair)
     return pairs
 

@@ -3,10 +3,14 @@
 from enum import Enum, auto
 
 from hitherto.write.subjects import OWNER_WORDS, RELATIONS
+from hitherto.write.topics import touched_topics
 from hitherto.write.wording import Wording, label_different_things
 from hitherto.write.words import TITLES, word_set
 
 _TAKING_OVER = word_set("over replaced replaces replacing instead succeeded succeeds new handed place now")
+_PERSONAL = word_set(
+    "allergy medication home car diet drink smoking age exercise phone bank sport university"
+)
 _GENERIC = word_set("the service app api server project") | TITLES
 
 
@@ -28,13 +32,27 @@ def compare_scopes(one: Wording, one_subject: str, other: Wording, other_subject
         if _speaks_of(other, mine) or _speaks_of(one, theirs):
             return Scope.SAME
         aliases = _is_relation(mine) != _is_relation(theirs)
+        if not aliases and _tells_of_own_life(one, mine) and _tells_of_own_life(other, theirs):
+            return Scope.DIFFERENT
         return Scope.UNCLEAR if aliases or (one.lowers | other.lowers) & _TAKING_OVER else Scope.DIFFERENT
     (named, keys), unnamed = ((one, mine), other) if mine else ((other, theirs), one)
     if _speaks_of(unnamed, keys):
         return Scope.SAME
+    if _tells_of_own_life(named, keys):
+        return Scope.DIFFERENT
     if _is_relation(keys) and unnamed.words and unnamed.words[0].lower in ("i", "im", "ive"):
         return Scope.UNCLEAR if named.lowers & (OWNER_WORDS - {"my", "user"}) else Scope.DIFFERENT
     return Scope.UNCLEAR
+
+
+def _tells_of_own_life(text: Wording, subject: frozenset[str]) -> bool:
+    """Where a named person lives or what they take is nobody else's, as a role that they hold may be."""
+    if not text.lowers.isdisjoint(OWNER_WORDS) or not any((key, "") in text.names for key in subject):
+        return False
+    kinds = tuple(kind for _, kind in text.names if kind)
+    return not _PERSONAL.isdisjoint([*touched_topics(text.words, kinds), *kinds]) and not _is_relation(
+        subject
+    )
 
 
 def _keys(subject: str) -> frozenset[str]:
