@@ -16,7 +16,7 @@ from benchmarks.stores import PASSPHRASE, add_history, copy_of_store
 from hitherto import Memories
 from hitherto_sync import Sync
 
-PARTS = ["paint", "scroll", "search", "pages", "insights", "follow", "import", "sync"]
+PARTS = ["paint", "scroll", "search", "pages", "follow", "import", "sync", "insights"]
 _STARTS = 5
 
 _REPORT_FIRST_PAINT = """
@@ -57,7 +57,7 @@ def first_paint(home: Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; by default all")
+    parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; by default all, in that order")
     parser.add_argument("--size", type=int, default=100_000)
     parser.add_argument("--facts", type=int, default=2000, help="how many to import, and to receive")
     parser.add_argument("--keep", type=Path, help="where to keep the built store for the next run")

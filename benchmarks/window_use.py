@@ -180,8 +180,7 @@ def receive(window: MainWindow, other: Path, facts: int) -> None:
         wait(200, lambda: sender.poll() is not None)
     assert sender.returncode == 0
     wait(200, lambda: window.sidebar.counts.pages["memories"] >= before + facts // 2)
-    deadline = time.monotonic() + 15  # Of embedding and judging what came.
-    while backlog[-1] and time.monotonic() < deadline:
+    while backlog[-1]:  # Of embedding and judging what came.
         session.read(window, lambda memories: memories.backlog(), backlog.append)
         wait(1000)
 
@@ -200,15 +199,14 @@ def main(home: Path, facts: int, parts: list[str]) -> None:
         "scroll": lambda: scroll(window),
         "search": lambda: search(window),
         "pages": lambda: pages(window),
-        "insights": lambda: insights(window),
         "follow": lambda: follow(window, home),
         "import": lambda: import_file(window, imported),
         "sync": lambda: receive(window, other, facts),
+        "insights": lambda: insights(window),
     }
-    for name, use in uses.items():
-        if name in parts:
-            with heartbeat.during(name):
-                use()
+    for name in filter(uses.get, parts):
+        with heartbeat.during(name):
+            uses[name]()
     window.session.close()
 
 

@@ -29,6 +29,7 @@ Failed = Callable[[HithertoError], object]
 
 LONG_FROM = 20  # Memories changed at once. From there on, it is a task with progress.
 _QUIT_SECONDS = 10
+_LARGE_STORE = 30_000  # Changes.
 
 
 @dataclass(frozen=True, slots=True)
@@ -186,6 +187,16 @@ class Session(QObject):
     ) -> None:
         """Work that needs no open store."""
         self._worker.alone(Job(owner, work, done, failed or self.fail))
+
+    def make_room(self) -> None:
+        """Before a page that reads the whole store: that and the judge each take about 100 MB."""
+
+        def release(memories: Memories) -> None:
+            if memories.revision() > _LARGE_STORE and not memories.backlog():
+                memories.parts.judge.release()
+
+        if not self._tasks:
+            self.read(self, release, _ignore)
 
     def undo(self, action: str | None = None) -> None:
         """That action, or the owner's last."""

@@ -12,9 +12,11 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
 from hitherto.errors import CancelledError, HithertoError
+from hitherto_desktop.window.process import give_back_memory
 
 _READERS = 4  # A slow search must not hold up the rows on screen.
 _REPORT_SECONDS = 0.05
+_LARGE_JOB_SECONDS = 0.2
 
 _log = logging.getLogger(__name__)
 
@@ -114,13 +116,15 @@ class Worker(QObject):
                 self._do(job)
 
     def _do(self, job: Job) -> None:
-        result, error = None, None
+        result, error, began = None, None, time.thread_time()
         try:
             result = job.work()
         except Exception as raised:
             error = explained(raised)
         if not self._stopped:
             self._ended.emit(job, [result], error)
+        if time.thread_time() - began > _LARGE_JOB_SECONDS:
+            give_back_memory()
 
     def _answer(self, job: Job, result: list[Any], error: HithertoError | None) -> None:
         self._unanswered -= 1

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget
 
@@ -22,6 +22,7 @@ from hitherto_desktop.window.session import Session
 from hitherto_desktop.window.widgets import Button, Empty, Rule, boxed, column, on_key, row
 
 Asked = tuple[str, Filter]
+_ROWS_PER_MS_OF_REST = 25  # Finding the chips' options reads the whole store twice, and they seldom change.
 
 
 class MemoriesPage(Page):
@@ -45,13 +46,18 @@ class MemoriesPage(Page):
         self._results = QStackedWidget()
         for widget in (self.list, self._no_match, self._no_memories):
             self._results.addWidget(widget)
+        self._options_due = QTimer(self, singleShot=True)
+        self._options_due.timeout.connect(
+            lambda: session.read(self, read_options, self._offer, key="options")
+        )
         self._lay_out()
         self._connect()
 
     def refresh(self) -> None:
         self._read_list()
         self.detail.refresh()
-        self.session.read(self, read_options, self._offer, key="options")
+        if not self._options_due.isActive():
+            self._options_due.start(len(self.list.keys) // _ROWS_PER_MS_OF_REST)
 
     def arrive(self, wish: dict[str, Any]) -> None:
         if wish.get("search"):

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 from hitherto.memories import Memories
 from hitherto.read.entities import Entity
 from hitherto_desktop.window.controls import Chips, Flow, SearchBox
+from hitherto_desktop.window.process import give_back_memory
 from hitherto_desktop.window.row_painter import RowPainter
 from hitherto_desktop.window.rows import Row, RowList
 from hitherto_desktop.window.session import Session
@@ -13,7 +14,6 @@ from hitherto_desktop.window.widgets import Rule, column
 from hitherto_desktop.window.words import dotted, memories_counted
 
 _KINDS = {"All": (), "People": ("person",), "Pets": ("pet",), "Places": ("place",), "Things": ("thing",)}
-_LARGE_STORE = 30_000  # Changes.
 
 
 class Finder(QWidget):
@@ -42,16 +42,18 @@ class Finder(QWidget):
 
     def release(self) -> None:
         """Frees what the store keeps to list everyone, once no listing is under way."""
-        self._session.read(self, lambda memories: memories.entities.release(), lambda _: None, key="list")
+
+        def release(memories: Memories) -> None:
+            memories.entities.release()
+            give_back_memory()
+
+        self._session.read(self, release, lambda _: None, key="list")
 
     def refresh(self) -> None:
         space, without, sought = self.space, self._without, self._sought
         typed, kinds = self.search.query.casefold(), _KINDS[self._kinds.on]
-        busy = bool(self._session.tasks)
 
         def find(memories: Memories) -> tuple[dict[str, Row], bool]:
-            if memories.revision() > _LARGE_STORE and not (busy or memories.backlog()):
-                memories.parts.judge.release()  # Each of the two takes about 100 MB.
             everyone = memories.entities.list(space)
             rows = {
                 each.name: Row(each.name, dotted(described(each), memories_counted(each.count)))

@@ -14,7 +14,7 @@ from hitherto_desktop.window.pages.sections import Section
 from hitherto_desktop.window.widgets import Badge, Button, Card, Part, Tone, column
 from hitherto_desktop.window.words import dotted, one_line, quoted
 
-_MOST_SHOWN = 20
+_MOST_SHOWN = 12
 _MOST_CHECK_INS = 4
 _MOST_MILESTONES = 5
 _GOAL_STATES: dict[str, tuple[str, Tone]] = {
