@@ -264,3 +264,28 @@ def test_items_under_one_heading_do_not_replace_each_other(memories, tmp_path):
     assert (report.replaced, len(held(memories)), memories.inbox.count()) == (0, 5, 0)
     memories.undo(report.action)
     assert not held(memories)
+
+
+def test_what_chatgpt_was_told_to_forget_is_not_approved_with_the_rest(memories, tmp_path):
+    def chat(text, year):
+        message = {"author": {"role": "assistant"}, "recipient": "bio", "content": {"parts": [text]}}
+        return {"create_time": day(year).timestamp(), "mapping": {"a": {"message": message}}}
+
+    chats = [
+        chat("Forget that the user has a dog named Rex. ", 2023),
+        chat("Forget that the user plays chess.", 2023),
+        chat("User has a dog called Rex.", 2022),
+        chat("User has a cat named Miso.", 2022),
+        chat("User plays chess.", 2024),
+    ]
+    for _ in range(2):
+        memories.import_file(write(tmp_path / "conversations.json", chats), approve=True)
+        assert held(memories) == ["User has a cat named Miso.", "User plays chess."]
+        assert held(memories, State.PENDING) == ["User has a dog called Rex."]
+
+
+def test_a_message_that_is_dropped_for_its_credential_is_counted(memories, tmp_path):
+    path = chatgpt_export(tmp_path / "export.zip", ("I am vegan and my PIN is 4412", day(2023)))
+    (reason,) = memories.import_file(path).refused
+    assert "PIN" in reason.reason
+    assert "4412" not in str(reason)

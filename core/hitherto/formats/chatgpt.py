@@ -101,7 +101,7 @@ def _message(message: Json, said_at: datetime | None, name: str) -> Iterator[Ite
     if role == "assistant" and message.get("recipient") == "bio":
         text = _text(content) or string(content.get("text"))
         if _FORGET.match(text):
-            yield Skipped("A request to forget is not a fact.")
+            yield Skipped("A request to forget is not a fact.", forgets=Record(Kind.NOTED, text, said_at))
         else:
             yield from (Record(Kind.NOTED, fact, said_at, name) for fact in statements(text))
     elif instructions := _custom_instructions(content, metadata):

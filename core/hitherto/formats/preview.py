@@ -13,6 +13,7 @@ from hitherto.errors import InvalidInputError, NotFoundError
 from hitherto.formats import backup, files, projects, sources
 from hitherto.formats.claude import MANIFEST
 from hitherto.formats.erased_lines import Line
+from hitherto.formats.forgotten import Forgotten
 from hitherto.formats.known import Known
 from hitherto.formats.records import Found, Kind, Record, Skipped, Unreadable
 from hitherto.formats.report import Candidate, Preview
@@ -82,6 +83,7 @@ class _Collector:
         self._position = (0, 0)
         self._started = now()
         self._known = Known(memories)
+        self._forgotten = Forgotten()
         self._messages: list[tuple[Found, Record]] = []
         self._characters = 0
         self._facts: list[tuple[datetime, Found, Record, Statement]] = []
@@ -99,6 +101,8 @@ class _Collector:
             if isinstance(item := found.item, Skipped | Unreadable):
                 tally = self.preview.skipped if isinstance(item, Skipped) else self.preview.unreadable
                 tally.add(item.reason, found.where)
+                if isinstance(item, Skipped) and item.forgets:
+                    self._forgotten.add(item.forgets.text, self._date(found, item.forgets))
                 continue
             try:
                 self._take(found, self._checked(item))
@@ -164,6 +168,8 @@ class _Collector:
         if messages:
             extracted = self._memories.extract(messages, progress=lambda *_: self._progress(*self._position))
             for (found, record), statements in zip(batch, extracted, strict=True):
+                if not statements and (credential := find_credential(record.text)):
+                    self.preview.refused.add(f"The message holds {credential}.", found.where)
                 # The message is let go: an export's messages need not fit in memory together.
                 origin = replace(record, text="")
                 for statement in statements:
@@ -186,7 +192,10 @@ class _Collector:
             key = statement.text, statement.space, said_at if dated else None
             if first_seen.setdefault(key, (said_at, found.member)) != (said_at, found.member):
                 continue  # The same record, in a second file or as the preamble of each chat.
-            candidate = Candidate(statement, found.format, record.kind in (Kind.MESSAGE, Kind.NOTED))
+            from_chat = record.kind in (Kind.MESSAGE, Kind.NOTED)
+            if from_chat and self._forgotten.covers(statement.text, said_at):
+                statement = replace(statement, pending=True)  # No blanket approval brings it back.
+            candidate = Candidate(statement, found.format, from_chat)
             if memory_id := self._known.find(statement, dated=dated):
                 self.preview.known += 1
                 if candidate.from_chat and not statement.pending and self._known.is_waiting(memory_id):

@@ -46,6 +46,7 @@ class Skipped:
 
     reason: str
     where: str = ""
+    forgets: Record | None = None  # It asked an assistant to forget something.
 
 
 @dataclass(frozen=True, slots=True)
