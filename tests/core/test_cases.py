@@ -54,7 +54,7 @@ CHANGES = rows("""
     Lives in Oslo -> User moved to Tromsø
     I work at Acme -> I started a new job at Globex
     I work at Acme -> I left Acme
-    I work at Siemens -> I joined Spotify
+    I work at Siemens -> I joined Deloitte
     My sister lives in Ghent -> My sister moved to Bruges
     Marta drives a Fiat -> Marta sold the Fiat and bought a Volvo
     Billing uses Redis -> Billing now uses Memcached

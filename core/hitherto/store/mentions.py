@@ -24,7 +24,9 @@ class SubjectReader(Reader):
 
 
 def recent_subjects(reader: Reader, most: int) -> list[str]:
-    return reader.db.column("SELECT subject FROM memories ORDER BY n DESC LIMIT ?", (most,))
+    """Those that come up more than once among the latest memories, as the owner's name does."""
+    latest = "SELECT subject FROM memories ORDER BY n DESC LIMIT ?"
+    return reader.db.column(f"SELECT subject FROM ({latest}) GROUP BY subject HAVING count(*) > 1", (most,))
 
 
 class Usage(NamedTuple):
