@@ -164,3 +164,18 @@ def test_a_write_right_after_joining_is_still_judged(memories, tmp_path, others)
         other.remember("User likes commit messages to be short")
         other.catch_up()
         assert other.count() == others + 1
+
+
+def test_undoing_an_approval_undoes_what_was_judged_in_the_background(memories):
+    said = [("I live in Oslo", 2020), ("I moved to Porto", 2023), ("I live in Oslo", 2026)]
+    memories.remember_all([Statement(text, day(year), pending=True) for text, year in said])
+
+    def let_upkeep_go_on(done, total):
+        memories.catch_up()
+
+    memories.approve([item.id for item in memories.inbox.items()][::-1], let_upkeep_go_on)
+    memories.catch_up()
+    assert current(memories) == ["I live in Oslo"]
+    memories.undo()
+    assert current(memories) == []
+    assert {event.who for event in memories.activity()} == {"You"}

@@ -31,6 +31,16 @@ def waiting(db: Database, limit: int) -> list[tuple[str, bool]]:
     )
 
 
+def cause(db: Database, memory_id: str) -> str | None:
+    """The action that last added or approved it on this device."""
+    action: str | None = db.value(
+        """SELECT action FROM changes WHERE owner = ? AND local AND body ->> 'status' = 'approved'
+        ORDER BY seq DESC LIMIT 1""",
+        (memory_id,),
+    )
+    return action
+
+
 def note_arrivals(db: Database, device: str, arrived: Sequence[Change], last_seq_before: int) -> None:
     """Each device judges its own facts against those whose authors had not seen them.
 

@@ -52,7 +52,9 @@ class CatchUp:
             progress(done, max(done, total))
         while not vectors.count_missing(self._db, 1) and (waiting := unjudged.waiting(self._db, _BATCH)):
             for memory_id, only_unmet in waiting:
-                self.judge(memory_id, Draft(self._parts.log, _JUDGE), only_unmet=only_unmet)
+                # Undoing the write or approval that waited must also undo what came of it.
+                action = None if only_unmet else unjudged.cause(self._db, memory_id)
+                self.judge(memory_id, Draft(self._parts.log, _JUDGE, action), only_unmet=only_unmet)
                 done += 1
                 progress(done, max(done, total))
 
