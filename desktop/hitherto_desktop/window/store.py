@@ -14,7 +14,8 @@ from hitherto_sync import SyncLoop, SyncStatus
 _WATCH_SECONDS = 0.25
 _REST_PER_CHANGE = 1 / 40_000
 _LONGEST_REST = 0.25  # So that a change shows within a second.
-_LONGEST_REST_FOR_TASK = 3
+_LONGEST_REST_AT_WORK = 3
+_LARGE_BACKLOG = 100
 _CACHE_MEGABYTES = 12  # The window stays open all day, and the system caches the file too.
 
 
@@ -56,8 +57,9 @@ class OpenStore:
                 if in_a_row:
                     self._on_change()
                 if in_a_row > 1:
-                    # A refresh costs in step with the store, and must not starve a long import.
-                    longest = _LONGEST_REST_FOR_TASK if self._has_task() else _LONGEST_REST
+                    # A refresh costs in step with the store, and must not starve an import or catching up.
+                    at_work = self._has_task() or self.memories.backlog() > _LARGE_BACKLOG
+                    longest = _LONGEST_REST_AT_WORK if at_work else _LONGEST_REST
                     self._closing.wait(min(marks[0] * _REST_PER_CHANGE, longest))
 
     def _marks(self) -> tuple[int, object]:
