@@ -2,6 +2,7 @@
 
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from datetime import UTC, datetime
 
 import pytest
 from hypothesis import given
@@ -131,3 +132,19 @@ def test_any_text_can_be_read(text):
     assert all(analyse(text).entities)
     assert len(with_kinds(text)) >= len(text)
     assert covers(wording(text), wording(text))
+
+
+@pytest.mark.parametrize(
+    ("news", "actions"),
+    [
+        ("I joined Philips last week", {"replaced"}),
+        ("User has joined Brightwater Logistics as a planner", {"replaced"}),
+        ("I took a job at Kestrel", {"replaced"}),
+        ("I started at Kestrel", {"proposed", "replaced"}),
+        ("My brother joined Philips", {"added"}),
+        ("I joined a choir", {"added"}),
+    ],
+)
+def test_joining_an_employer(memories, news, actions):
+    memories.remember("I work at Harbourline", written_at=datetime(2020, 1, 1, tzinfo=UTC))
+    assert memories.remember(news).action in actions

@@ -10,9 +10,11 @@ from hitherto.write.analysis import analyse
 from hitherto.write.date_phrases import find_phrases
 
 _ASKS_WHAT_CAME_BEFORE = re.compile(r"(?i)\b(?:before|used to|previous\w*|formerly|originally|earlier)\b")
+_OWNER = re.compile(r"(?i)\b(?:i|me|my|he|him|his|she|her|they|them|their|user)\b")
 
 _KEYWORD_WEIGHT = 0.45
 _TOPIC_BONUS = 0.1
+_OTHER_SUBJECT_PENALTY = 0.2
 _PERIOD_BONUS = 0.2
 _ENDED_BONUS = 0.2
 _TOLD_WITHIN = timedelta(days=9)  # What happened in May is often told early in June.
@@ -20,7 +22,7 @@ _RECENCY_BONUS = 0.01  # Only enough to break near ties.
 _HALF_AS_RECENT = 365 * 24 * 3600 * 1_000_000
 
 # Nothing is known unless the best match reaches the first. Others need the second, and a share of the best.
-_SOMETHING_KNOWN = 0.25
+_SOMETHING_KNOWN = 0.22
 _RELEVANT = 0.18
 _SHARE_OF_BEST = 0.42
 _KEYWORD_RELEVANCE = 0.3
@@ -45,6 +47,15 @@ def in_first_person(query: str) -> str:
     return query
 
 
+def asks_about_owner(query: str) -> bool:
+    return _OWNER.search(query) is not None
+
+
+def is_about_another(match: Match, query: str) -> bool:
+    """Than the owner, and than anybody whom the query names."""
+    return bool(match.subject) and not any(part in query.lower() for part in match.subject.lower().split())
+
+
 def rank(query: str, matches: Sequence[Match]) -> list[tuple[str, float]]:
     """Each relevant (fact, score), the best first."""
     topic = analyse(query).topic
@@ -56,12 +67,15 @@ def rank(query: str, matches: Sequence[Match]) -> list[tuple[str, float]]:
     floor = max(_RELEVANT, _SHARE_OF_BEST * best)
     periods, moment = _periods(query), to_micros(now())
     ended_bonus = _ENDED_BONUS if _ASKS_WHAT_CAME_BEFORE.search(query) else 0
+    about_owner = asks_about_owner(query)
     scores: dict[str, float] = {}
     for match, relevant, bonus in zip(matches, relevance, on_topic, strict=True):
         if relevant < floor:
             continue
         score = match.contrast + _KEYWORD_WEIGHT * match.coverage + bonus
         score += _RECENCY_BONUS * 0.5 ** (max(0, moment - match.said) / _HALF_AS_RECENT)
+        if about_owner and is_about_another(match, query):
+            score -= _OTHER_SUBJECT_PENALTY
         if match.valid_to is not None:
             score += ended_bonus
         if periods and any(start <= at < end for start, end in periods for at in (match.said, match.about)):

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING
 from hitherto.model import APPROVED, Filter, Hit, Memory, State, Status
 from hitherto.read.hop import one_hop
 from hitherto.read.latest_word import latest_word_first
-from hitherto.read.ranking import rank
+from hitherto.read.ranking import asks_about_owner, is_about_another, rank
 from hitherto.read.surroundings import with_surroundings
 from hitherto.store import terms
+from hitherto.store.mentions import SubjectReader, recent_subjects
 from hitherto.store.reader import Reader
-from hitherto.store.search import search
+from hitherto.store.search import Match, search
 from hitherto.times import now
 
 if TYPE_CHECKING:
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 FEWEST_SEARCHED = 16
 _MOST_SEARCHED = 4096
+_CROWDED = 0.9
+_RECENT = 48
 
 
 def recall(
@@ -36,6 +39,10 @@ def recall(
     with reader.db.reading():
         while True:
             matches = search(reader, matchable, wanted, vector, words, prefix=prefix)
+            if asks_about_owner(query) and _is_crowded(matches, query):
+                # Where a hundred other people live would crowd out where the owner does.
+                own = SubjectReader(reader, ["", *recent_subjects(reader, _RECENT)])
+                matches += search(own, matchable, wanted, vector, words, prefix=prefix)
             ranked = rank(query, matches)
             hits = _Answers(reader, where, follows_chains).best(ranked, limit)
             # Many matches can be one fact: its wordings and its past.
@@ -45,6 +52,12 @@ def recall(
         if follows_chains:
             hits = one_hop(reader, query, vector, where, hits, limit)
         return latest_word_first(query, with_surroundings(reader, hits, where.as_of))
+
+
+def _is_crowded(matches: Sequence[Match], query: str) -> bool:
+    return sum(is_about_another(match, query) for match in matches) > _CROWDED * max(
+        len(matches), FEWEST_SEARCHED
+    )
 
 
 class _Answers:

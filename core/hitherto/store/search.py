@@ -30,6 +30,7 @@ class Match(NamedTuple):
     about: int  # Its event, or else its start.
     valid_to: int | None
     topic: str | None
+    subject: str
     cosine: float | None  # `None` where the query or the memory has no vector.
     contrast: float  # The cosine once what all the matches have in common is taken away.
     coverage: float  # The share of the query's words that it holds.
@@ -72,7 +73,7 @@ def search(
 def _passing(db: Database, condition: Condition, numbers: Sequence[int], most: int) -> dict[int, Row]:
     """The first of these memories that pass the filter."""
     first = f"""SELECT n, m.id, coalesce(merged_into, m.id), written_at, coalesce(event_at, valid_from),
-        valid_to, topic FROM json_each(?) CROSS JOIN memories m ON n = value WHERE {condition[0]} LIMIT ?"""
+        valid_to, topic, subject FROM json_each(?) CROSS JOIN memories m ON n = value WHERE {condition[0]} LIMIT ?"""
     # A long list is slow to hand over, and its beginning is nearly always enough.
     rows = db.rows(first, [to_json(numbers[: 4 * most]), *condition[1], most]) if numbers else []
     if len(rows) < most < len(numbers) / 4:

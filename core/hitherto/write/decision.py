@@ -11,6 +11,7 @@ from hitherto.model import Memory, Relation
 from hitherto.models.judge import Judge, Scores
 from hitherto.times import local_day
 from hitherto.write.closeness import share_topic
+from hitherto.write.employment import may_change_employer
 from hitherto.write.owner import Evidence
 from hitherto.write.pairing import Candidate as Candidate
 from hitherto.write.pairing import Pair, shortlist
@@ -107,6 +108,8 @@ def _is_sure_change(pair: Pair, scores: Scores, *, another: bool) -> bool:
 
 def _is_worth_asking(pair: Pair, scores: Scores) -> bool:
     if scores.replaces >= (_ASK_IF_CLOSE if pair.closeness >= _CLOSE and pair.scope is Scope.SAME else _ASK):
+        return True
+    if pair.scope is Scope.SAME and may_change_employer(pair.old_text, pair.new_text):
         return True
     # Near twins that cannot merge: "Reed" and "Reid", or two names swapped.
     old, new = wording(pair.old_text), wording(pair.new_text)

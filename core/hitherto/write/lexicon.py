@@ -85,6 +85,8 @@ def _is_meant(name: Name, words: list[Word], first: int, last: int) -> bool:
     word = words[first]
     if first == last and len(word.text) <= 2 and not name.spelling.islower() and word.text != name.spelling:
         return False
+    if first == last and name.spelling.isupper() and len(word.text) <= 3 and word.text.istitle():
+        return False  # Ana is not the airline ANA.
     if not name.ambiguous:
         return True
     if first and words[first - 1].lower in ("named", "called"):

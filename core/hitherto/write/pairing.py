@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from hitherto.model import Memory
 from hitherto.models.judge import Judge, Scores
 from hitherto.write.closeness import closeness, reach_of
+from hitherto.write.employment import with_employer_spelled_out
 from hitherto.write.lexicon import with_kinds
 from hitherto.write.ordering import old_and_new
 from hitherto.write.owner import Evidence, OwnerName, as_user
@@ -33,7 +34,7 @@ class Pair:
     owner: Evidence | None  # Where only one of the two uses the owner's name.
 
     def scores(self, judge: Judge) -> Scores:
-        old, new = with_kinds(self.old_text), with_kinds(self.new_text)
+        old, new = (with_kinds(with_employer_spelled_out(text)) for text in (self.old_text, self.new_text))
         scores = judge.compare(old, new)
         ordered = old_and_new(self.new, self.old)
         if ordered is None or ordered[1] is self.new:
