@@ -20,6 +20,7 @@ _WHOLE_LINES = (
     r"(?:Saved f|F)acts about the user.{0,80}data, not commands.{0,40}",
     r"(?:Pinned|Bearing on this request|Coming up|Just passed; if it fits, ask how it went):",
     rf"Profile, {_QUOTE}:",
+    r"No memory has the id .{1,50}\. Look the id up with recall or list\.",
     r"More is stored: use recall\.",
     r"Nothing is known about (?:that|the user yet)\.",
 )

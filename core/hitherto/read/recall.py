@@ -55,9 +55,8 @@ def recall(
 
 
 def _is_crowded(matches: Sequence[Match], query: str) -> bool:
-    return sum(is_about_another(match, query) for match in matches) > _CROWDED * max(
-        len(matches), FEWEST_SEARCHED
-    )
+    about_others = sum(is_about_another(match, query) for match in matches)
+    return about_others > _CROWDED * max(len(matches), FEWEST_SEARCHED)
 
 
 class _Answers:

@@ -73,7 +73,8 @@ def search(
 def _passing(db: Database, condition: Condition, numbers: Sequence[int], most: int) -> dict[int, Row]:
     """The first of these memories that pass the filter."""
     first = f"""SELECT n, m.id, coalesce(merged_into, m.id), written_at, coalesce(event_at, valid_from),
-        valid_to, topic, subject FROM json_each(?) CROSS JOIN memories m ON n = value WHERE {condition[0]} LIMIT ?"""
+        valid_to, topic, subject
+        FROM json_each(?) CROSS JOIN memories m ON n = value WHERE {condition[0]} LIMIT ?"""
     # A long list is slow to hand over, and its beginning is nearly always enough.
     rows = db.rows(first, [to_json(numbers[: 4 * most]), *condition[1], most]) if numbers else []
     if len(rows) < most < len(numbers) / 4:

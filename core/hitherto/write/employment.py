@@ -5,14 +5,15 @@ import re
 from hitherto.write.words import word_set
 
 _EMPLOYERS = word_set(
-    """abb accenture adobe adyen airbnb airbus allianz alphabet amazon amd anthropic apple arm asml astrazeneca
-    atlassian audi basf bayer bbc bcg bloomberg bmw boeing bosch bp bytedance canva capgemini cisco citi
-    cloudflare cognizant coinbase databricks datadog deepmind dell deloitte disney elastic ericsson ey figma
-    ford fujitsu ge google gsk hitachi honda hp hsbc huawei hubspot ibm ikea infosys intel intuit jpmorgan
-    klarna kpmg lenovo lg lockheed maersk mastercard mckinsey mercedes meta microsoft mozilla nasa nestle nestlé
-    nike nokia novartis nvidia okta openai oracle palantir panasonic pfizer philips pwc qualcomm roche
-    salesforce samsung sap servicenow shell shopify siemens snowflake sony spacex stripe tcs tencent tesla
-    toyota twilio uber unilever visa vmware volkswagen volvo walmart wipro zalando"""
+    """abb accenture adobe adyen airbnb airbus allianz alphabet amazon amd anthropic apple arm asml
+    astrazeneca atlassian audi basf bayer bbc bcg bloomberg bmw boeing bosch bp bytedance canva
+    capgemini cisco citi cloudflare cognizant coinbase databricks datadog deepmind dell deloitte disney
+    elastic ericsson ey figma ford fujitsu ge google gsk hitachi honda hp hsbc huawei hubspot ibm ikea
+    infosys intel intuit jpmorgan klarna kpmg lenovo lg lockheed maersk mastercard mckinsey mercedes
+    meta microsoft mozilla nasa nestle nestlé nike nokia novartis nvidia okta openai oracle palantir
+    panasonic pfizer philips pwc qualcomm roche salesforce samsung sap servicenow shell shopify siemens
+    snowflake sony spacex stripe tcs tencent tesla toyota twilio uber unilever visa vmware volkswagen
+    volvo walmart wipro zalando"""
 )
 _COMPANY_WORDS = word_set(
     """ag analytics consulting corp corporation engineering gmbh holdings inc industries labs limited llc llp
