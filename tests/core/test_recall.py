@@ -94,7 +94,7 @@ def test_bad_input_is_named_and_stores_nothing(memories, attempt, cause):
 def test_other_peoples_facts_do_not_crowd_out_the_owners(memories):
     store(memories, "My flat is in the old town of Graz")
     names = (
-        f"{a}{b}{c}".title() for a in "zjqvx" for b in ("ar", "en", "ol", "is") for c in ("o", "ix", "un")
+        f"{a}{b}{c}".title() for a in "zjqvw" for b in ("ar", "en", "ol", "is") for c in ("o", "ix", "un")
     )
     store(memories, *(f"{name} Varga lives in Oslo" for name in names))
     assert texts(memories.recall("where do I live?"))[0] == "My flat is in the old town of Graz"
