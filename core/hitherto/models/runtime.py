@@ -10,6 +10,7 @@ def open_network(path: Path) -> Any:
     options = onnxruntime.SessionOptions()
     # More threads only spin on texts this short.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
+    options.enable_cpu_mem_arena = False  # It would keep what the longest text needed.
     options.log_severity_level = 4
     # On short texts that fused operation is slower than its two parts.
     return onnxruntime.InferenceSession(
