@@ -61,20 +61,22 @@ def rank(query: str, matches: Sequence[Match]) -> list[tuple[str, float]]:
     topic = analyse(query).topic
     on_topic = [_TOPIC_BONUS * (topic is not None and match.topic == topic) for match in matches]
     relevance = [_relevance(match) + bonus for match, bonus in zip(matches, on_topic, strict=True)]
-    best = max(relevance, default=0)
-    if best < _SOMETHING_KNOWN:
+    if max(relevance, default=0) < _SOMETHING_KNOWN:
         return []
+    about_owner = asks_about_owner(query)
+    off_subject = [about_owner and is_about_another(match, query) for match in matches]
+    # A good match about somebody else must not raise the bar for the owner's own fact.
+    best = max((each for each, off in zip(relevance, off_subject, strict=True) if not off), default=0)
     floor = max(_RELEVANT, _SHARE_OF_BEST * best)
     periods, moment = _periods(query), to_micros(now())
     ended_bonus = _ENDED_BONUS if _ASKS_WHAT_CAME_BEFORE.search(query) else 0
-    about_owner = asks_about_owner(query)
     scores: dict[str, float] = {}
-    for match, relevant, bonus in zip(matches, relevance, on_topic, strict=True):
+    for match, relevant, bonus, off in zip(matches, relevance, on_topic, off_subject, strict=True):
         if relevant < floor:
             continue
         score = match.contrast + _KEYWORD_WEIGHT * match.coverage + bonus
         score += _RECENCY_BONUS * 0.5 ** (max(0, moment - match.said) / _HALF_AS_RECENT)
-        if about_owner and is_about_another(match, query):
+        if off:
             score -= _OTHER_SUBJECT_PENALTY
         if match.valid_to is not None:
             score += ended_bonus
