@@ -12,7 +12,7 @@ from hitherto import Filter, Memories, Memory, Statement
 from hitherto.errors import InvalidInputError, NotAllowedError
 from hitherto.model import READABLE, Grant
 from hitherto.read.lines import line, opening, quoted
-from hitherto.read.pins import PIN_BUDGET
+from hitherto.read.pins import PIN_BUDGET, pinned_line
 from hitherto.read.tokens import count_tokens
 from hitherto.times import now
 from tests.core.living import change, send, tell
@@ -157,8 +157,10 @@ def test_assistants_pin_only_within_the_budget(memories):
     pinned = memories.find(Filter(pinned=True))
     assert PIN_BUDGET * 0.8 < count_tokens(under(memories.context("topic 29"), "Pinned")) <= PIN_BUDGET
     assert all(fact.text in under(memories.context("topic 29"), "Pinned") for fact in pinned)
-    assistant.pin(pinned[0].id, False)
-    assistant.pin(facts[-1].id)
+    # A line's cost depends on its random id, so free the dearest place for the cheapest fact.
+    by_cost = sorted(memories.find(), key=lambda fact: count_tokens(pinned_line(fact)))
+    assistant.pin([fact for fact in by_cost if fact.pinned][-1].id, False)
+    assistant.pin(next(fact for fact in by_cost if not fact.pinned).id)
     memories.pin([fact.id for fact in facts])
 
 
