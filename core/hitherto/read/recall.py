@@ -12,7 +12,7 @@ from hitherto.read.latest_word import latest_word_first
 from hitherto.read.ranking import asks_about_owner, is_about_another, rank
 from hitherto.read.surroundings import with_surroundings
 from hitherto.store import terms
-from hitherto.store.mentions import SubjectReader, recent_subjects
+from hitherto.store.mentions import SubjectReader
 from hitherto.store.reader import Reader
 from hitherto.store.search import Match, search
 from hitherto.times import now
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
 FEWEST_SEARCHED = 16
 _MOST_SEARCHED = 4096
 _CROWDED = 0.9
-_RECENT = 48
 
 
 def recall(
@@ -41,8 +40,7 @@ def recall(
             matches = search(reader, matchable, wanted, vector, words, prefix=prefix)
             if asks_about_owner(query) and _is_crowded(matches, query):
                 # Where a hundred other people live would crowd out where the owner does.
-                own = SubjectReader(reader, ["", *recent_subjects(reader, _RECENT)])
-                matches += search(own, matchable, wanted, vector, words, prefix=prefix)
+                matches += search(SubjectReader(reader), matchable, wanted, vector, words, prefix=prefix)
             ranked = rank(query, matches)
             hits = _Answers(reader, where, follows_chains).best(ranked, limit)
             # Many matches can be one fact: its wordings and its past.

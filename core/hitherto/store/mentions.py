@@ -9,24 +9,27 @@ from hitherto.store.reader import Condition, Reader
 from hitherto.store.rows import EACH, to_json
 
 _SAID = Filter(APPROVED, wordings=True)
+_RECENT = 48
 
 
 class SubjectReader(Reader):
-    """Reads only the memories about these subjects."""
+    """Reads only the memories about the owner, by any name that came up lately, and these subjects."""
 
-    def __init__(self, reader: Reader, subjects: Collection[str]) -> None:
+    def __init__(self, reader: Reader, subjects: Collection[str] = ()) -> None:
         super().__init__(reader.db, reader.grant, only_approved=reader.only_approved)
-        self._subjects = to_json(subjects)
+        self._subjects = to_json({"", *subjects, *_recent_subjects(reader)})
 
     def condition(self, where: Filter) -> Condition:
         condition, bindings = super().condition(where)
         return f"m.subject IN {EACH} AND {condition}", [self._subjects, *bindings]
 
 
-def recent_subjects(reader: Reader, most: int) -> list[str]:
+def _recent_subjects(reader: Reader) -> list[str]:
     """Those that come up more than once among the latest memories, as the owner's name does."""
     latest = "SELECT subject FROM memories ORDER BY n DESC LIMIT ?"
-    return reader.db.column(f"SELECT subject FROM ({latest}) GROUP BY subject HAVING count(*) > 1", (most,))
+    return reader.db.column(
+        f"SELECT subject FROM ({latest}) GROUP BY subject HAVING count(*) > 1", (_RECENT,)
+    )
 
 
 class Usage(NamedTuple):

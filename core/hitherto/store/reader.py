@@ -42,6 +42,11 @@ class Reader:
             )
         return found[0]
 
+    def get_each(self, ids: Collection[str]) -> list[Memory]:
+        """As `get`, with one query for all the whole ids."""
+        found = self.by_id(ids)
+        return [found.get(each) or self.get(each) for each in ids]
+
     def by_id(self, ids: Collection[str], where: Filter = EVERYTHING) -> dict[str, Memory]:
         if not ids:
             return {}

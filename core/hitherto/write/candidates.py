@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from hitherto.model import APPROVED, Filter, Memory, State
 from hitherto.store import terms
-from hitherto.store.mentions import SubjectReader, recent_subjects
+from hitherto.store.mentions import SubjectReader
 from hitherto.store.reader import Reader
 from hitherto.store.search import search
 from hitherto.write.closeness import rough_closeness
@@ -25,7 +25,6 @@ _WANTED = 12
 _NEAREST = 4
 _MOST_NAMES = 4
 _MOST = 16
-_RECENT = 48
 
 
 def find_candidates(reader: Reader, new: Memory, vector: Vector) -> list[Candidate]:
@@ -43,7 +42,7 @@ def find_candidates(reader: Reader, new: Memory, vector: Vector) -> list[Candida
     own = {"", new.subject, *new.entities}
     if 2 * sum(each.memory.subject not in own for each in nearest) > _MOST:
         # Where a hundred other people live would crowd out where this one does.
-        familiar = SubjectReader(reader, own.union(recent_subjects(reader, _RECENT)))
+        familiar = SubjectReader(reader, own)
         found = _nearest(familiar, where, new, vector)
         nearest = found + [each for each in nearest[:_NEAREST] if each not in found]
     names = _first_names([new, *(each.memory for each in nearest[:_NEAREST])])

@@ -148,9 +148,7 @@ class Curation:
         return list({fact.id: fact for fact in facts}.values())
 
     def _named(self, ids: Ids) -> list[Memory]:
-        ids = [ids] if isinstance(ids, str) else ids
-        found = self._caller.reader.by_id(ids)
-        named = [found.get(each) or self._caller.reader.get(each) for each in ids]
+        named = self._caller.reader.get_each([ids] if isinstance(ids, str) else ids)
         if any(memory.erased for memory in named):
             raise InvalidInputError("That memory has been erased.", "Add it again if you want it back.")
         return named

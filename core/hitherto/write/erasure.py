@@ -21,8 +21,7 @@ _STEM = 4  # Letters.
 def erase_preview(caller: Caller, ids: Collection[str]) -> list[Memory]:
     """The memories named, and those that say the same: wordings, plainer versions, twins that do not hold."""
     reader = caller.reader
-    found = reader.by_id(ids)
-    named = [found.get(each) or reader.get(each) for each in ids]
+    named = reader.get_each(ids)
     doomed = _with_tellings(reader, {memory.id for memory in named})
     twins = {
         twin.id
