@@ -47,7 +47,7 @@ def grown_store(memories, count):
 def vectors_of(memories, ids):
     db = memories.parts.db
     numbers = [db.value("SELECT n FROM memories WHERE id = ?", (each,)) for each in ids]
-    forms = ("SELECT vector FROM vectors WHERE n = ?", "SELECT bits FROM vector_bits WHERE rowid = ?")
+    forms = ("SELECT vector FROM vectors WHERE n = ?", "SELECT bits FROM vector_bits WHERE n = ?")
     return [db.value(form, (n,))[:24] for n in numbers for form in forms]
 
 

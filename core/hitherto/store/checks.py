@@ -39,7 +39,7 @@ def vectors_agree(db: Database) -> bool:
     """Each memory has a vector, in both of its forms, or waits for one. Nothing else has."""
     with db.reading():
         stored = set(db.column("SELECT n FROM vectors"))
-        if stored and stored != set(db.column("SELECT rowid FROM vector_bits")):
+        if stored != set(db.column("SELECT n FROM vector_bits")):
             return False
         wanted = set(db.column("SELECT n FROM memories WHERE text <> ''"))
         lengths = db.column("SELECT DISTINCT length(vector) FROM vectors")

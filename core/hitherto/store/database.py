@@ -85,6 +85,11 @@ class Database:
         with self.connection() as connection:
             return connection.in_transaction
 
+    @property
+    def is_writing(self) -> bool:
+        with self.connection() as connection:
+            return connection.txn_state() == apsw.SQLITE_TXN_WRITE
+
     def once_committed(self, work: Callable[[], None]) -> None:
         """At once, or else when this thread's transaction has been committed."""
         if self.in_transaction:

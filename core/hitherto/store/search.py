@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from math import isqrt
 from typing import TYPE_CHECKING, NamedTuple
 
+import orjson
+
 from hitherto.model import Filter
-from hitherto.store import keywords, vectors
+from hitherto.store import keywords, signs, vectors
 from hitherto.store.database import Database, Row
 from hitherto.store.reader import Condition, Reader
-from hitherto.store.rows import to_json
+from hitherto.store.rows import EACH, to_json
 
 if TYPE_CHECKING:
     from hitherto.models.embedder import Vector
 
-_MAX_NEIGHBOURS = 4096  # sqlite-vec's limit.
-# Sign bits only estimate an angle: a vector this share of its bits further off may still be nearer.
-_BIT_MARGIN = 0.05
+_RESCORED_PER_WANTED = 8
+_WIDER = 16
 _KEPT_PER_WANTED = 3
 
 Likeness = dict[int, tuple[float, float]]
@@ -63,7 +63,7 @@ def search(
         rows |= _passing(db, condition, tagged, len(tagged))
     likeness: Likeness = {}
     if vector is not None:
-        nearest, likeness = _by_meaning(db, condition, vector, min(wanted, _MAX_NEIGHBOURS), rows.keys())
+        nearest, likeness = _by_meaning(db, condition, vector, wanted, rows.keys())
         rows |= nearest
     return [
         Match._make(row + likeness.get(n, (None, 0.0)) + (coverage.get(n, 0.0),)) for n, row in rows.items()
@@ -86,29 +86,33 @@ def _by_meaning(
     db: Database, condition: Condition, vector: Vector, wanted: int, others: Collection[int]
 ) -> tuple[dict[int, Row], Likeness]:
     """The nearest that pass the filter, and how like the query they and the others are."""
-    # Most filters pass most memories, and listing all that pass costs more than the scan.
-    filtered = f"AND rowid IN (SELECT n FROM memories m WHERE {condition[0]})"
-    for among in (("", []), (filtered, condition[1])):
-        near = _scan(db, vectors.to_bits(vector), wanted, among)
+    distances = signs.distances(db, vector)
+    rescored, kept = _RESCORED_PER_WANTED * wanted, _KEPT_PER_WANTED * wanted
+
+    def rescore(near: list[int]) -> tuple[dict[int, Row], Likeness]:
         likeness = vectors.compare(db, vector, {*near, *others})
-        near.sort(key=likeness.__getitem__, reverse=True)
-        rows = _passing(db, condition, near, _KEPT_PER_WANTED * wanted)
-        if len(near) < wanted or len(rows) >= min(_KEPT_PER_WANTED * wanted, len(near) / 2):
-            break
-    return rows, likeness
+        best_first = sorted(likeness.keys() & near, key=likeness.__getitem__, reverse=True)
+        return _passing(db, condition, best_first, kept), likeness
+
+    # Most filters pass most memories, and listing all that pass costs more than the scan.
+    rows, likeness = rescore(distances.nearest(rescored))
+    if len(rows) == kept or len(distances.numbers) <= rescored:
+        return rows, likeness
+    passing = _numbers(db, condition, distances.nearest(_WIDER * rescored))
+    if len(passing) < rescored:
+        passing = _numbers(db, condition)
+    return rescore(distances.among(passing).nearest(rescored))
 
 
-def _scan(db: Database, bits: bytes, wanted: int, among: Condition) -> list[int]:
-    """sqlite-vec's cost grows with each neighbour that it keeps, so a narrow scan bounds the wide one."""
-    nearest = f"SELECT rowid, distance FROM vector_bits WHERE bits MATCH vec_bit(?) AND k = ? {among[0]}"
-    first = db.rows(nearest, [bits, wanted, *among[1]])
-    if len(first) < wanted:
-        return [n for n, _ in first]
-    reach = first[-1][1] + _BIT_MARGIN * 8 * len(bits)
-    # The more memories, the more of them the bits mistake for near ones. This finds 98% of the exact best.
-    rescored_per_wanted = max(8, isqrt(db.value("SELECT max(n) FROM vectors")) // 8)
-    most = min(wanted * rescored_per_wanted, _MAX_NEIGHBOURS)
-    return db.column(f"{nearest} AND distance <= ?", [bits, most, *among[1], reach])
+def _numbers(db: Database, condition: Condition, among: list[int] | None = None) -> list[int]:
+    """Of the memories that pass the filter."""
+    sql, bindings = condition
+    if among is not None:
+        sql, bindings = f"m.n IN {EACH} AND {sql}", [to_json(among), *bindings]
+    numbers: list[int] = orjson.loads(
+        db.value(f"SELECT json_group_array(n) FROM memories m WHERE {sql}", bindings)
+    )
+    return numbers
 
 
 def _by_tag(db: Database, condition: Condition, tags: Collection[str], wanted: int) -> list[int]:

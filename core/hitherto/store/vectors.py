@@ -1,10 +1,13 @@
-"""This device's vectors: sign bits in sqlite-vec for the scan, int8 beside them for rescoring."""
+"""This device's vectors: int8 for rescoring, beside the sign bits that are scanned."""
 
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any
 
+import orjson
+
+from hitherto.store import signs
 from hitherto.store.database import Database
 from hitherto.store.rows import EACH, to_json
 
@@ -12,12 +15,6 @@ if TYPE_CHECKING:
     from hitherto.models.embedder import Vector, Vectors
 
 _CENTRE_DAMPING = 20  # A few matches have no centre to speak of.
-
-
-def to_bits(vector: Vector) -> bytes:
-    import numpy as np
-
-    return np.packbits(vector > 0).tobytes()
 
 
 def to_int8(vector: Vector) -> bytes:
@@ -35,18 +32,18 @@ def request(db: Database, numbers: Collection[int]) -> None:
     db.run_many("INSERT OR IGNORE INTO unembedded VALUES (?)", ((n,) for n in numbers))
 
 
-def discard(db: Database, numbers: Collection[int]) -> None:
+def discard(db: Database, numbers: Sequence[int]) -> None:
     if not numbers:
         return
     listed = (to_json(numbers),)
-    stored = db.rows(f"DELETE FROM vectors WHERE n IN {EACH} RETURNING n", listed)
-    if stored:
-        db.run_many("DELETE FROM vector_bits WHERE rowid = ?", stored)
+    db.run(f"DELETE FROM vectors WHERE n IN {EACH}", listed)
+    signs.discard(db, numbers)
     db.run(f"DELETE FROM unembedded WHERE n IN {EACH}", listed)
 
 
 def discard_all(db: Database) -> None:
-    db.run("DELETE FROM vectors; DROP TABLE IF EXISTS vector_bits; DELETE FROM unembedded")
+    db.run("DELETE FROM vectors; DELETE FROM unembedded")
+    signs.discard_all(db)
     db.run("INSERT INTO unembedded SELECT n FROM memories WHERE NOT erased")
 
 
@@ -61,18 +58,16 @@ def missing(db: Database, limit: int) -> list[tuple[str, str]]:
 
 def save(db: Database, embedded: Sequence[tuple[str, str, Vector]]) -> None:
     """Takes each (id, text, vector), unless the text was edited or erased meanwhile."""
-    if embedded and dimensions(db) is None:
-        bits = len(to_bits(embedded[0][2])) * 8
-        db.run("DROP TABLE IF EXISTS vector_bits")
-        db.run(f"CREATE VIRTUAL TABLE vector_bits USING vec0 (bits bit[{bits}])")
+    taken = {}
     for memory_id, text, vector in embedded:
         n = db.value(
             "DELETE FROM unembedded WHERE n = (SELECT n FROM memories WHERE id = ? AND text = ?) RETURNING n",
             (memory_id, text),
         )
         if n is not None:
-            db.run("INSERT INTO vectors VALUES (?, ?)", (n, to_int8(vector)))
-            db.run("INSERT INTO vector_bits (rowid, bits) VALUES (?, vec_bit(?))", (n, to_bits(vector)))
+            taken[n] = vector
+    db.run_many("INSERT INTO vectors VALUES (?, ?)", ((n, to_int8(vector)) for n, vector in taken.items()))
+    signs.save(db, taken)
 
 
 def compare(db: Database, query: Vector, numbers: Collection[int]) -> dict[int, tuple[float, float]]:
@@ -82,11 +77,15 @@ def compare(db: Database, query: Vector, numbers: Collection[int]) -> dict[int, 
     """
     import numpy as np
 
-    found = "SELECT n, vector FROM json_each(?) CROSS JOIN vectors ON n = value"
-    stored: dict[Any, bytes] = dict(db.rows(found, (to_json(sorted(numbers)),)))
-    if not stored:
+    # As two values, which cross into Python much faster than a row each.
+    ((listed, joined),) = db.rows(
+        """SELECT json_group_array(n), CAST(group_concat(vector, '') AS BLOB)
+        FROM json_each(?) CROSS JOIN vectors ON n = value""",
+        (to_json(sorted(numbers)),),
+    )
+    if not (stored := orjson.loads(listed)):
         return {}
-    rows = _unpack(stored.values())
+    rows = _unpack(joined, len(stored))
     centre = rows.sum(axis=0) / (len(rows) + _CENTRE_DAMPING)
     cosines, along = rows @ query, rows @ centre
     query_along, square = query @ centre, centre @ centre
@@ -99,12 +98,12 @@ def load(db: Database, ids: Collection[str]) -> dict[str, Vector]:
     """Unit vectors, for those of the memories that have one."""
     found = f"SELECT id, vector FROM memories JOIN vectors USING (n) WHERE id IN {EACH}"
     stored: dict[Any, bytes] = dict(db.rows(found, (to_json(ids),)))
-    return dict(zip(stored, _unpack(stored.values()), strict=True)) if stored else {}
+    return dict(zip(stored, _unpack(b"".join(stored.values()), len(stored)), strict=True)) if stored else {}
 
 
-def _unpack(stored: Collection[bytes]) -> Vectors:
+def _unpack(joined: bytes, count: int) -> Vectors:
     import numpy as np
 
-    rows = np.frombuffer(b"".join(stored), np.int8).reshape(len(stored), -1).astype(np.float32)
+    rows = np.frombuffer(joined, np.int8).reshape(count, -1).astype(np.float32)
     rows /= np.sqrt(np.einsum("ij,ij->i", rows, rows)).clip(1)[:, None]
     return rows
