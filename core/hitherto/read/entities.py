@@ -2,10 +2,10 @@
 
 import builtins
 import re
+import threading
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cache
-from itertools import islice
 
 from hitherto.caller import Caller
 from hitherto.collector import collector_paused
@@ -25,7 +25,6 @@ _BEFORE_A_PLACE = re.compile(r"(?i)(?:\bin|\bnear|\b(?:mov|relocat|fl[eiy]|trip)
 _AFTER_A_SYSTEM = re.compile(
     r" (?:now )?(?:uses|runs on|listens|stores|depends|deploys|is (?:owned|based|built))"
 )
-_TEXTS_READ = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +51,7 @@ class Entities:
     def __init__(self, caller: Caller) -> None:
         self._caller = caller
         self._latest: tuple[object, Directory] | None = None
+        self._reading = threading.Lock()  # Two threads would each build the same.
 
     @collector_paused()
     def list(self, space: str | None = None) -> builtins.list[Entity]:
@@ -64,12 +64,13 @@ class Entities:
         """By any of its names."""
         directory = self._directory(space)
         entry = _find(directory, name)
-        memories = self._caller.reader.find(Filter(APPROVED, ids=entry.memories.keys()))
+        rows = directory.rows(entry.memories)
+        memories = self._caller.reader.find(Filter(APPROVED, ids=[row.id for row in rows]))
         return Page(
             _entity(directory, entry),
             [memory for memory in memories if memory.state is State.CURRENT],
             [memory for memory in memories if memory.state is not State.CURRENT],
-            graph(directory, entry, lambda each: _kind(directory, each)),
+            graph(directory, entry, rows, lambda each: _kind(directory, each)),
         )
 
     def rename(self, name: str, new_name: str, space: str | None = None) -> str:
@@ -103,10 +104,12 @@ class Entities:
 
     def _directory(self, space: str | None) -> Directory:
         spaces = self._caller.spaces_to_read(space)
-        state, latest = (self._caller.parts.log.last_seq(), set(spaces)), self._latest
-        if latest is None or latest[0] != state:
-            with collector_paused():
-                self._latest = latest = state, Directory(self._caller.reader, spaces, latest and latest[1])
+        with self._reading:
+            state, latest = (self._caller.parts.log.last_seq(), set(spaces)), self._latest
+            if latest is None or latest[0] != state:
+                with collector_paused():
+                    directory = Directory(self._caller.reader, spaces, latest and latest[1])
+                self._latest = latest = state, directory
         return latest[1]
 
 
@@ -133,7 +136,7 @@ def _entity(directory: Directory, entry: Entry) -> Entity:
         aliases=tuple(name for name in names if key_of(name) != key_of(entry.name)),
         roles=tuple(held),
         count=len(entry.memories),
-        last_mentioned=from_micros(max(row.start for row in entry.memories.values())),
+        last_mentioned=from_micros(entry.memories.latest),
     )
 
 
@@ -151,9 +154,9 @@ def _kind(directory: Directory, entry: Entry) -> str:
     first = key_of(entry.name).split()[0]
     around = [
         (before, after)
-        for row in islice(entry.memories.values(), _TEXTS_READ)
+        for text in entry.memories.texts
         for name in entry.spellings.values()
-        for before, found, after in [row.text.partition(name)]
+        for before, found, after in [text.partition(name)]
         if found
     ]
     if first in TITLES - {"st"}:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from hitherto.read.directory import Directory, Entry, key_of
@@ -51,18 +52,20 @@ class _Tie(NamedTuple):
     row: Named
 
 
-def graph(directory: Directory, entry: Entry, kind_of: Callable[[Entry], str]) -> Graph:
+def graph(directory: Directory, entry: Entry, rows: list[Named], kind_of: Callable[[Entry], str]) -> Graph:
+    """`rows` are the entry's memories, newest first."""
     ties: dict[Entry | None, list[_Tie]] = defaultdict(list)
-    for role, rows in entry.roles.items():
-        ties[None] += [_Tie(OWNER, entry.name, role, row) for row in rows or entry.memories.values()]
-    for row in sorted(entry.memories.values(), key=lambda row: -row.start)[:_MEMORIES_READ]:
+    numbers_of = cache(lambda other: set(other.memories.numbers))
+    for role, saying_so in entry.roles.items():
+        ties[None] += [_Tie(OWNER, entry.name, role, row) for row in saying_so or rows]
+    for row in rows[:_MEMORIES_READ]:
         own = _span(row.text, entry)
         if not row.subject and not entry.roles:
             label = _label(row.text, _SPEAKER.match(row.text), own)
             ties[None].append(_Tie(OWNER, entry.name, label or "mentioned", row))
         for name in (row.subject, *split_names(row.entities)):
             other = directory.by_key.get(key_of(name)) or directory.by_key.get(f"my {name}")
-            if other is not None and other is not entry and row.id in other.memories:
+            if other is not None and other is not entry and row.number in numbers_of(other):
                 theirs = _span(row.text, other)
                 if label := _label(row.text, theirs, own):
                     ties[other].append(_Tie(other.name, entry.name, label, row))

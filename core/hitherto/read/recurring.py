@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hitherto.model import APPROVED, Filter, Memory
 from hitherto.read.matter import matrix, shortened, stem, telling_words
@@ -24,6 +24,7 @@ _FEWEST_REPEATS = 5
 _LATEST = 1_500
 _MOST_OLDER = 500  # Of the memories that tell of a feeling, and of those said repeatedly.
 _MOST_THEMES = 20
+_ROWS_AT_ONCE = 128
 _CLOSE = 0.5
 _CLOSE_WITH_A_WORD = 0.3
 _HALF_LIFE = timedelta(days=180)
@@ -78,7 +79,7 @@ class _Grouping:
     def __init__(self, facts: list[Memory], days: list[set[date]], rows: Vectors) -> None:
         self._facts = facts
         self._days = days
-        self._similar = rows @ rows.T
+        self._rows = rows
         self._subjects = _subjects(facts)
         # A name alone makes two statements alike, and a person is not a theme.
         names = {stem(who.lower()) for who in self._subjects if who.istitle()}
@@ -116,16 +117,14 @@ class _Grouping:
 
     def _by_meaning(self) -> Iterator[list[int]]:
         """Around each memory in turn, from the one with the most like it."""
-        density = (self._similar * (self._similar >= _CLOSE)).sum(1)
-        for centre in (-density).argsort(kind="stable").tolist():
+        neighbours = list(_neighbours(self._rows))
+        density = [cosines[cosines >= _CLOSE].sum() for _, cosines in neighbours]
+        for centre in sorted(range(len(density)), key=lambda index: -density[index]):
             if centre not in self._free:
                 continue
-            subject, similar = self._subjects[centre], self._similar[centre]
-            near = [
-                index
-                for index in (similar >= _CLOSE_WITH_A_WORD).nonzero()[0].tolist()
-                if index in self._free and self._subjects[index] == subject
-            ]
+            subject, (indices, cosines) = self._subjects[centre], neighbours[centre]
+            similar = dict(zip(indices.tolist(), cosines.tolist(), strict=True))
+            near = [index for index in similar if index in self._free and self._subjects[index] == subject]
             shared = Counter(
                 word for index in near for word in self._words[index].keys() & self._words[centre]
             )
@@ -153,7 +152,8 @@ class _Grouping:
         return len(days) >= (_FEWEST_REPEATS if is_mere_repeat else _FEWEST_DAYS)
 
     def _label(self, members: list[int]) -> str:
-        central = max(members, key=lambda index: (self._similar[index, members].sum(), -index))
+        rows = self._rows[members]
+        central = members[(rows @ rows.sum(0)).round(4).argmax()]
         counts = Counter(word for index in members for word in self._words[index])
         feelings = Counter(filter(None, (self._feelings[index] for index in members)))
         feeling = next((name for name, felt in feelings.most_common(1) if 2 * felt >= len(members)), "")
@@ -205,6 +205,14 @@ class _Grouping:
         within_a_year = local_day(now()) - days[0] < timedelta(days=330)
         summary = f"{label}: {len(days):,} times since {days[0]:%B{'' if within_a_year else ' %Y'}}"
         return Theme(label, summary, days, [self._facts[index] for index in members])
+
+
+def _neighbours(rows: Vectors) -> Iterator[tuple[Any, Vectors]]:
+    """For each row, the indices and cosines of those near it. All pairs at once would take 50 MB."""
+    for first in range(0, len(rows), _ROWS_AT_ONCE):
+        for cosines in rows[first : first + _ROWS_AT_ONCE] @ rows.T:
+            (near,) = (cosines >= _CLOSE_WITH_A_WORD).nonzero()
+            yield near.astype("int32"), cosines[near]
 
 
 def _subjects(facts: list[Memory]) -> list[str]:

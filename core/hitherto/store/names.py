@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+import json
+from array import array
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from hitherto.model import Filter
@@ -15,6 +17,9 @@ if TYPE_CHECKING:
     from hitherto.models.embedder import Vector
 
 _MOST_COMPARED = 200
+_PAGE = 1_000
+_NUMBERED = """SELECT m.n, m.id, m.text, m.subject, m.entities, m.valid_from,
+    coalesce(m.valid_to, m.expires_at) FROM json_each(?) each CROSS JOIN memories m ON m.n = each.value"""
 # Cheap signs that a text introduces a name, so that few have to be read.
 _INTRODUCES = """instr(m.text, 'called') OR instr(m.text, 'name') OR instr(m.kinds, 'dog breed')
     OR instr(m.text, ' is my ') OR instr(m.text, ' is our ') OR instr(m.text, ' now my ')
@@ -23,6 +28,7 @@ _COSINE = "iif(length(vector) = length(?1), 1 - vec_distance_cosine(vec_int8(vec
 
 
 class Named(NamedTuple):
+    number: int
     id: str
     text: str
     subject: str
@@ -31,15 +37,21 @@ class Named(NamedTuple):
     end: int | None
 
 
-def every(reader: Reader, where: Filter) -> list[Named]:
+def every(reader: Reader, where: Filter) -> Iterator[Named]:
+    """Newest first, a page at a time. Read it within one transaction."""
+    condition, bindings = reader.condition(where)
+    listed = f"""SELECT json_group_array(n ORDER BY valid_from DESC, n DESC)
+        FROM memories m NOT INDEXED WHERE {condition}"""
+    numbers = array("q", json.loads(reader.db.value(listed, bindings)))
+    for at in range(0, len(numbers), _PAGE):
+        yield from map(Named._make, reader.db.rows(_NUMBERED, [to_json(numbers[at : at + _PAGE])]))
+
+
+def numbered(reader: Reader, where: Filter, numbers: Iterable[int]) -> list[Named]:
     """Newest first."""
     condition, bindings = reader.condition(where)
-    rows = reader.db.rows(
-        f"""SELECT id, text, subject, entities, valid_from, coalesce(valid_to, expires_at)
-        FROM memories m NOT INDEXED WHERE {condition} ORDER BY valid_from DESC, n DESC""",
-        bindings,
-    )
-    return list(map(Named._make, rows))
+    sql = f"{_NUMBERED} WHERE {condition} ORDER BY m.valid_from DESC, m.n DESC"
+    return list(map(Named._make, reader.db.rows(sql, [to_json(numbers), *bindings])))
 
 
 def aliases(reader: Reader, where: Filter) -> dict[str, tuple[str, ...]]:

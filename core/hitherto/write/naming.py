@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from hitherto.caller import Caller
 from hitherto.model import READABLE, Filter
 from hitherto.read.aliases import Mark, read_mark
-from hitherto.read.directory import Directory, Entry, key_of
+from hitherto.read.directory import Directory, Entry, Mentions, key_of
 from hitherto.store import names
 from hitherto.store.changes import new_id
 
@@ -22,7 +22,7 @@ def join(caller: Caller, directory: Directory, entries: Sequence[Entry], shown_a
     for key, name in spellings.items():
         carriers = _carriers(directory, key)
         if not carriers and name == shown_as:  # A new name goes when the memories that it is for go.
-            carriers = [each for entry in entries for each in entry.memories][:_MARKED_PER_NAME]
+            carriers = _ids(directory, *(entry.memories for entry in entries))
         for memory_id in carriers:
             marks[memory_id].append(Mark(group, name, chosen=name == shown_as))
     return _write(caller, directory, spellings.keys(), marks)
@@ -33,9 +33,7 @@ def separate(caller: Caller, directory: Directory, entry: Entry) -> str:
     marks: dict[str, list[Mark]] = defaultdict(list)
     for key, name in entry.spellings.items():
         mark = Mark(new_id(), name, chosen=True)
-        for memory_id in (
-            [] if name.startswith("my ") else list(directory.holding.get(key, ()))[:_MARKED_PER_NAME]
-        ):
+        for memory_id in [] if name.startswith("my ") else _ids(directory, directory.holding.get(key)):
             marks[memory_id].append(mark)
     return _write(caller, directory, entry.spellings.keys(), marks)
 
@@ -47,7 +45,11 @@ def _carriers(directory: Directory, key: str) -> list[str]:
         for memory_id, marks in directory.marks.items()
         if any(key_of(read_mark(mark).name) == key for mark in marks)
     )
-    return list(directory.holding.get(key) or marked)[:_MARKED_PER_NAME]
+    return _ids(directory, directory.holding.get(key)) or list(marked)[:_MARKED_PER_NAME]
+
+
+def _ids(directory: Directory, *mentions: Mentions | None) -> list[str]:
+    return [row.id for each in mentions if each for row in directory.rows(each)][:_MARKED_PER_NAME]
 
 
 def _write(caller: Caller, directory: Directory, keys: Collection[str], marks: dict[str, list[Mark]]) -> str:
