@@ -55,9 +55,9 @@ class Curating:
         """Make a merged wording a memory of its own."""
         return self._pipeline().curation.split(wording_id)
 
-    def undo(self, action: str | None = None) -> Event | None:
+    def undo(self, action: str | None = None, progress: Progress = no_progress) -> Event | None:
         """Take back that action, or the owner's last one on this device. Returns what it was."""
-        return event_of(self.caller, undo.undo(self.caller, action))
+        return event_of(self.caller, undo.undo(self.caller, action, progress))
 
     def erase_preview(self, ids: Ids) -> list[Memory]:
         return erasure.erase_preview(self.caller, _listed(ids))

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from hitherto.errors import HithertoError, StoreError
+from hitherto.errors import CancelledError, HithertoError, StoreError
 from hitherto.memories import Memories
+from hitherto.model import Progress, no_progress
 from hitherto.read.phrases import counted
 from hitherto.store import checks, files, salvage, snapshots, vectors
 from hitherto.store.connections import opened
@@ -27,17 +29,18 @@ class Finding:
 Check = Callable[[Memories], Iterator[Finding]]
 
 
-def examine(home: Path, **more: Check) -> list[Finding]:
+def examine(home: Path, progress: Progress = no_progress, **more: Check) -> list[Finding]:
     """`more` names further areas and their checks. They run only if the store opens."""
     if not (home / files.STORE).exists() and not snapshots.listed(home):
         return [Finding("store", "ok", f"There is no store in {home} yet. The first use creates it.")]
     try:
         with Memories.open(home) as memories:
             findings = list(_store(memories))
-            for area, check in ({"indexes": _indexes, "models": _models} | more).items():
+            own: dict[str, Check] = {"indexes": partial(_indexes, progress), "models": _models}
+            for area, check in (own | more).items():
                 try:
                     findings.extend(check(memories))
-                except DamagedStoreError:
+                except (DamagedStoreError, CancelledError):
                     raise
                 except HithertoError as error:
                     findings.append(Finding(area, "problem", str(error)))
@@ -63,9 +66,9 @@ def _store(memories: Memories) -> Iterator[Finding]:
         )
 
 
-def _indexes(memories: Memories) -> Iterator[Finding]:
+def _indexes(progress: Progress, memories: Memories) -> Iterator[Finding]:
     db = memories.parts.db
-    wrong = checks.tables_unlike_the_log(db) + ([] if checks.vectors_agree(db) else ["vectors"])
+    wrong = checks.tables_unlike_the_log(db, progress) + ([] if checks.vectors_agree(db) else ["vectors"])
     if wrong:
         yield Finding("indexes", "problem", f"These differ from the log: {', '.join(wrong)}. {REBUILD}")
     else:

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Self
 
 from hitherto.errors import CancelledError, HithertoError
+from hitherto.stopping import stoppable
 
 if TYPE_CHECKING:
     from hitherto.memories import Memories
@@ -57,13 +58,14 @@ class Upkeep:
             with self._memories.parts.db.lock("catch-up", timeout=0):
                 self._memories.catch_up(self._stop_if_asked)
 
-    def _stop_if_asked(self, done: int, total: int) -> None:
+    def _stop_if_asked(self, *_: int) -> None:
         if self._stopping.is_set():
             raise CancelledError
 
     def _attempt(self, work: Callable[[], None]) -> None:
         try:
-            work()
+            with stoppable(self._stop_if_asked):
+                work()
         except (CancelledError, TimeoutError):
             pass  # Stopping, or another process is doing it.
         except HithertoError as error:

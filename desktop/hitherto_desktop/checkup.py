@@ -5,12 +5,13 @@ from pathlib import Path
 
 from hitherto import Memories
 from hitherto.doctor import Finding, examine
+from hitherto.model import Progress, no_progress
 from hitherto_desktop.clients import Connection, Standing, known_clients
 from hitherto_sync import Sync, SyncState
 
 
-def findings(home: Path) -> list[Finding]:
-    return examine(home, sync=_sync, assistants=_assistants)
+def findings(home: Path, progress: Progress = no_progress) -> list[Finding]:
+    return examine(home, progress, sync=_sync, assistants=_assistants)
 
 
 def _sync(memories: Memories) -> Iterator[Finding]:

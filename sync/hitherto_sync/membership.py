@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from hitherto.memories import Memories
+from hitherto.stopping import stop_if_asked
 from hitherto.store import snapshots
 from hitherto.store.scrub import note_scrub_due, scrub_if_due
 from hitherto_sync.errors import BusyError, SyncError
@@ -86,7 +87,7 @@ def exclusive(memories: Memories, wait_seconds: float) -> Iterator[None]:
 
     lock = FileLock(memories.home / "sync.lock", mode=0o600)
     try:
-        lock.acquire(timeout=wait_seconds)
+        lock.acquire(timeout=wait_seconds, cancel_check=stop_if_asked)
     except Timeout as error:
         raise BusyError("Another Hitherto process is still syncing.", "Try again in a moment.") from error
     try:

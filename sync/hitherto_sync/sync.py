@@ -2,6 +2,7 @@
 
 import math
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,6 +12,7 @@ from hitherto.errors import HithertoError
 from hitherto.memories import Memories
 from hitherto.model import Progress, no_progress
 from hitherto.recovery_codes import CODE_BYTES, format_code, parse_code
+from hitherto.stopping import POLL_SECONDS, stop_if_asked
 from hitherto_sync import crypto, keys
 from hitherto_sync.engine import Manner, Round
 from hitherto_sync.errors import BusyError, Fault, FolderError, PassphraseError, SyncError
@@ -249,7 +251,10 @@ def _run_until_stalled(work: Callable[[Progress], None]) -> None:
     moved_on = threading.Event()
     thread = threading.Thread(target=work, args=(lambda done, total: moved_on.set(),), daemon=True)
     thread.start()
-    thread.join(_STALLED_SECONDS)
-    while thread.is_alive() and moved_on.is_set():
-        moved_on.clear()
-        thread.join(_STALLED_SECONDS)
+    stalled_at = time.monotonic() + _STALLED_SECONDS
+    while thread.is_alive() and time.monotonic() < stalled_at:
+        stop_if_asked()
+        thread.join(POLL_SECONDS)
+        if moved_on.is_set():
+            moved_on.clear()
+            stalled_at = time.monotonic() + _STALLED_SECONDS

@@ -84,7 +84,9 @@ class User:
         """The text of all visible labels and buttons."""
         widgets = (within or self._front()).findChildren(QWidget)
         return "\n".join(
-            w.text() for w in widgets if isinstance(w, QLabel | QAbstractButton) and w.isVisible()
+            f"{w.text()}\n{w.accessibleDescription()}".strip("\n")
+            for w in widgets
+            if isinstance(w, QLabel | QAbstractButton) and w.isVisible()
         )
 
     def close(self):

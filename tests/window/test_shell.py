@@ -123,7 +123,7 @@ def test_errors_stay_until_dismissed_and_long_work_can_be_cancelled(memories, op
     user.qtbot.mouseClick(user.dialog.cancel, Qt.MouseButton.LeftButton)
     assert user.window.isVisible()
     user.click("Cancel: Counting")
-    assert "cancelled" in user.notice
+    assert user.notice == "Stopped."
     assert "Counting" not in user.shown()
 
 

@@ -4,8 +4,11 @@ import json
 import re
 import time
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
+
+from hitherto.stopping import awaited
 
 _LARGEST_REPLY = 1 << 20
 _REASONING = re.compile(r"\A.*</think>", re.DOTALL)
@@ -36,9 +39,9 @@ def chat(endpoint: Endpoint, system: str, user: str, schema: dict[str, Any] | No
     if schema:
         shape = {"name": "answer", "strict": True, "schema": schema}
         options["response_format"] = {"type": "json_schema", "json_schema": shape}
-    status, body = _post(endpoint, plain | options, deadline)
+    status, body = awaited(partial(_post, endpoint, plain | options, deadline))
     if status in (400, 422):  # Each of the options is refused by some server or model.
-        status, body = _post(endpoint, plain, deadline)
+        status, body = awaited(partial(_post, endpoint, plain, deadline))
     if status != 200:
         hint = f": {_HINTS[status]}" if status in _HINTS else ""
         raise (NonsenseError if status in (400, 413, 422) else ChatError)(
@@ -53,33 +56,29 @@ def chat(endpoint: Endpoint, system: str, user: str, schema: dict[str, Any] | No
     return reply
 
 
-def _post(endpoint: Endpoint, request: dict[str, Any], deadline: float) -> tuple[int, bytes]:
+async def _post(endpoint: Endpoint, request: dict[str, Any], deadline: float) -> tuple[int, bytes]:
+    import anyio
     import httpx2
 
-    too_slow = ChatError(f"The LLM took more than {endpoint.timeout:g} seconds.")
     headers = {"Content-Type": "application/json"}
     if endpoint.key:
         headers["Authorization"] = f"Bearer {endpoint.key}"
     body = bytearray()
+    url, content = f"{endpoint.url}/chat/completions", json.dumps(request)
+    # Redirects are not followed, and plain HTTP, which is meant for local servers, goes through no proxy.
+    through_proxy = urlsplit(endpoint.url).scheme == "https"
     try:
-        # Redirects are not followed, and plain HTTP, which is meant for local servers, goes through no proxy.
-        with httpx2.stream(
-            "POST",
-            f"{endpoint.url}/chat/completions",
-            content=json.dumps(request),
-            headers=headers,
-            timeout=max(deadline - time.monotonic(), 0.01),
-            follow_redirects=False,
-            trust_env=urlsplit(endpoint.url).scheme == "https",
-        ) as response:
-            for chunk in response.iter_bytes():
-                body += chunk
-                if time.monotonic() > deadline:
-                    raise too_slow
-                if len(body) > _LARGEST_REPLY:
-                    raise NonsenseError("The LLM's answer was too large.")
-    except httpx2.TimeoutException:
-        raise too_slow from None
+        with anyio.fail_after(deadline - time.monotonic()):
+            async with (
+                httpx2.AsyncClient(timeout=None, follow_redirects=False, trust_env=through_proxy) as client,
+                client.stream("POST", url, content=content, headers=headers) as response,
+            ):
+                async for chunk in response.aiter_bytes():
+                    body += chunk
+                    if len(body) > _LARGEST_REPLY:
+                        raise NonsenseError("The LLM's answer was too large.")
+    except TimeoutError:
+        raise ChatError(f"The LLM took more than {endpoint.timeout:g} seconds.") from None
     except (httpx2.HTTPError, httpx2.InvalidURL, UnicodeError):
         raise ChatError(f"The LLM at {endpoint.url} could not be reached.") from None
     return response.status_code, bytes(body)

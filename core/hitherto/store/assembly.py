@@ -4,6 +4,7 @@ from pathlib import Path
 
 import apsw
 
+from hitherto.model import Progress
 from hitherto.store import files, snapshots
 from hitherto.store.changes import SETTING_PREFIX
 from hitherto.store.connections import created
@@ -17,7 +18,7 @@ _FROM_BOTH = {"imported", "unjudged"}
 _FROM_EITHER = {"reads", "refusals"}
 
 
-def assemble(workshop: Path, key: Key | None, live: Remains, saved: Remains) -> Database:
+def assemble(workshop: Path, key: Key | None, live: Remains, saved: Remains, progress: Progress) -> Database:
     """From both logs. If both are sound it is going back: of the live one, only erases and settings stay."""
     going_back = saved.sound and live.sound
     kept = [change for change in live.changes if not going_back or _outlasts_going_back(change)]
@@ -40,7 +41,7 @@ def assemble(workshop: Path, key: Key | None, live: Remains, saved: Remains) -> 
         store.pragma("journal_mode", "wal")
     db = Database(workshop, key)
     try:
-        ChangeLog(db).rebuild()
+        ChangeLog(db).rebuild(progress)
         db.run("DELETE FROM unjudged WHERE n NOT IN (SELECT n FROM memories)")
     except BaseException:
         db.close()

@@ -3,8 +3,10 @@
 from contextlib import closing
 
 from hitherto.collector import collector_paused
+from hitherto.model import Progress, no_progress
 from hitherto.store import files, salvage
 from hitherto.store.assembly import assemble
+from hitherto.store.connections import interruptible
 from hitherto.store.database import Database
 from hitherto.store.failures import DamagedStoreError, explaining
 
@@ -20,7 +22,7 @@ _DERIVED = {
 
 
 @collector_paused()
-def tables_unlike_the_log(db: Database) -> list[str]:
+def tables_unlike_the_log(db: Database, progress: Progress = no_progress) -> list[str]:
     """Derives everything a second time, aside, and compares."""
     with explaining(db.path), files.workshop(db.home) as workshop:
         with db.reading(), db.connection() as store:
@@ -29,7 +31,7 @@ def tables_unlike_the_log(db: Database) -> list[str]:
                 raise DamagedStoreError(db.path)
             stored = _fingerprints(db)
             store.release_memory()  # The page caches share one limit, and the second store needs it now.
-        with closing(assemble(workshop, db.key, log, salvage.Remains())) as second:
+        with closing(assemble(workshop, db.key, log, salvage.Remains(), progress)) as second:
             return [
                 name for name, fingerprint in _fingerprints(second).items() if fingerprint != stored[name]
             ]
@@ -47,5 +49,5 @@ def vectors_agree(db: Database) -> bool:
 
 
 def _fingerprints(db: Database) -> dict[str, int]:
-    with db.connection() as connection:
+    with db.connection() as connection, interruptible(connection):
         return {name: sum(map(hash, connection.execute(rows))) for name, rows in _DERIVED.items()}

@@ -1,19 +1,21 @@
 """Opening, creating and copying one database file, encrypted or not."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
 import apsw
 
+from hitherto.stopping import stop_if_asked
 from hitherto.store.failures import DamagedStoreError, NewerStoreError, explaining
 from hitherto.store.keys import Key, key_of
 from hitherto.store.migrations import MIGRATIONS
 
 _BUSY_SECONDS = 60
 _BUSY_PAUSE = 0.002
+_STEPS_PER_CHECK = 20_000
 
 
 def limit_page_caches(megabytes: int) -> None:
@@ -30,6 +32,8 @@ def connect(path: Path, key: Key | None) -> apsw.Connection:
     connection = apsw.Connection(_uri(path, key), flags=flags, statementcachesize=256)
     try:
         connection.set_busy_handler(_wait_for_turn)
+        # Otherwise SQLite compiles a statement anew for each value that is bound to its LIMIT.
+        connection.config(apsw.SQLITE_DBCONFIG_ENABLE_QPSG, 1)
         connection.enable_load_extension(True)
         connection.load_extension(_vector_extension())
         connection.enable_load_extension(False)
@@ -69,6 +73,26 @@ def created(path: Path, key: Key | None) -> Iterator[apsw.Connection]:
         _configure(connection)
         connection.execute("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF").fetchall()
         yield connection
+
+
+@contextmanager
+def interruptible(connection: apsw.Connection, check: Callable[[], object] = stop_if_asked) -> Iterator[None]:
+    """Its statements call `check` as they run, and end with what that raises."""
+    raised = False
+
+    def handle() -> bool:
+        nonlocal raised
+        if not raised:  # Only once, so that rolling back is not interrupted too.
+            raised = True
+            check()
+            raised = False
+        return False
+
+    connection.set_progress_handler(handle, _STEPS_PER_CHECK)
+    try:
+        yield
+    finally:
+        connection.set_progress_handler(None)
 
 
 def copy_under(key: Key | None, source: apsw.Connection, path: Path) -> None:

@@ -1,16 +1,19 @@
 """Switches encryption of a home on and off, while other processes go on using it.
 
-Each file is converted aside and then takes the old one's place, and names its own key. So after a crash
-every file still opens. The store itself is encrypted last and decrypted first: while it is encrypted, all is.
+All files are converted aside, so cancelling changes nothing. Then each takes the old one's place, and names
+its own key, so after a crash every file still opens. The store itself is encrypted last and decrypted first:
+while it is encrypted, all is.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from hitherto.errors import InvalidInputError
+from hitherto.errors import CancelledError, InvalidInputError
 from hitherto.keychain import KeychainError
+from hitherto.model import Progress, no_progress
 from hitherto.store import damaged, files, keys, snapshots
-from hitherto.store.connections import copy_under, opened
+from hitherto.store.connections import copy_under, interruptible, opened
 from hitherto.store.database import Database, create_if_missing
 from hitherto.store.failures import BusyStoreError, DamagedStoreError, KeyMissingError, explaining
 from hitherto.store.keys import Key, key_of, label_of
@@ -32,7 +35,7 @@ def recovery_code(home: Path) -> str:
     return key.code
 
 
-def turn_on(home: Path) -> str:
+def turn_on(home: Path, progress: Progress = no_progress) -> str:
     """Returns the recovery code. A store that does not exist yet is created encrypted."""
     path = home / files.STORE
     with explaining(path):
@@ -44,22 +47,22 @@ def turn_on(home: Path) -> str:
         key.save()
         create_if_missing(home, key)
         with files.workshop(home) as workshop:
-            if not is_on(home):
-                _convert_copies(workshop, key, None)
-                _convert_store(workshop, key, None)
+            try:
+                if not is_on(home):
+                    _convert_all(workshop, key, None, progress)
+            except CancelledError:
+                key.forget()
+                raise
         return recovery_code(home)
 
 
-def turn_off(home: Path) -> None:
+def turn_off(home: Path, progress: Progress = no_progress) -> None:
     """The key stays in the keychain, for backups of the home that were made meanwhile."""
     path = home / files.STORE
     if not path.exists():
         return
     with explaining(path), files.workshop(home) as workshop:
-        key = key_of(path)
-        if key is not None:
-            _convert_store(workshop, None, key)
-        _convert_copies(workshop, None, key)
+        _convert_all(workshop, None, key_of(path), progress)
 
 
 def unlock(home: Path, code: str) -> bool:
@@ -87,29 +90,48 @@ def unlock(home: Path, code: str) -> bool:
     return True
 
 
-def _convert_store(workshop: Path, key: Key | None, old: Key | None) -> None:
-    with alone(workshop.parent):
-        _convert(workshop.parent / files.STORE, workshop, key, old)
-
-
-def _convert_copies(workshop: Path, key: Key | None, old: Key | None) -> None:
+def _convert_all(workshop: Path, key: Key | None, old: Key | None, progress: Progress) -> None:
     home = workshop.parent
-    for path in snapshots.all_files(home):
+    store, copies = home / files.STORE, snapshots.all_files(home)
+    total = sum(path.stat().st_size for path in (*copies, store))
+
+    def report() -> None:
+        progress(min(sum(path.stat().st_size for path in workshop.iterdir()), total), total)
+
+    converted, unreadable = [], []
+    for path in copies:
         try:
             if label_of(path) != (key and key.label):
-                _convert(path, workshop, key, old)
+                _convert_aside(path, workshop, key, old, report)
+                converted.append(path)
         except (DamagedStoreError, KeyMissingError):
+            files.remove_database(workshop / path.name)
+            unreadable.append(path)
+
+    def swap_copies() -> None:
+        for path in converted:
+            files.put_in_place(workshop / path.name, path)
+        for path in unreadable:
             damaged.set_aside(home, path)
+
+    if key != old:  # Else the store is plain already, and a crash has left copies that are not.
+        with alone(home):
+            _convert_aside(store, workshop, key, old, report)
+            if key is not None:
+                swap_copies()
+                damaged.seal(workshop, key)
+            files.put_in_place(workshop / store.name, store)
     if key is None:
+        swap_copies()
         damaged.unseal(workshop, old)
-    else:
-        damaged.seal(workshop, key)
 
 
-def _convert(path: Path, workshop: Path, key: Key | None, old: Key | None) -> None:
-    with opened(path, old) as source:
+def _convert_aside(
+    path: Path, workshop: Path, key: Key | None, old: Key | None, report: Callable[[], None]
+) -> None:
+    with opened(path, old) as source, interruptible(source, report):
         copy_under(key, source, workshop / path.name)
     # Closing the last connection removes the write-ahead log, which would corrupt the new file.
     if files.companions(path):
         raise BusyStoreError
-    files.put_in_place(workshop / path.name, path)
+    report()

@@ -58,6 +58,9 @@ class Key:
     def save(self) -> None:
         keychain.save(_entry(self.label), self.code)
 
+    def forget(self) -> None:
+        keychain.forget(_entry(self.label))
+
     def _derive(self, purpose: bytes, length: int) -> bytes:
         return blake2b(key=self.secret, person=purpose, digest_size=length).digest()
 

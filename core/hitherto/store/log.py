@@ -10,6 +10,7 @@ from operator import itemgetter
 from typing import Any
 
 from hitherto.collector import collector_paused
+from hitherto.model import Progress, no_progress
 from hitherto.store import derive, unjudged, vectors
 from hitherto.store.changes import SETTING_PREFIX, Change, new_id, owner_of, tells_of_erase
 from hitherto.store.database import Database
@@ -85,15 +86,17 @@ class ChangeLog:
         scrub_if_due(self.db)
         return received
 
-    def rebuild(self) -> None:
+    def rebuild(self, progress: Progress = no_progress) -> None:
         """Derive everything anew from the log."""
         with collector_paused(), self.db.writing():
             derive.clear(self.db)
             vectors.discard_all(self.db)
             self.db.run("DELETE FROM devices; DELETE FROM erased")
             changes = (change for _, change in self.read())
+            done, total = 0, self.db.value("SELECT count(*) FROM changes")
             while batch := list(islice(changes, _BATCH)):
                 self._derive(batch, batch, at_hand=batch)
+                progress(done := done + len(batch), total)
 
     def read(self, after: int = 0) -> Iterator[tuple[int, Change]]:
         """Each (seq, change) in order of arrival, holding no transaction open in between."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from hitherto.collector import collector_paused
 from hitherto.errors import NotFoundError, StoreError
+from hitherto.model import Progress, no_progress
 from hitherto.read.phrases import counted
 from hitherto.store import damaged, files, salvage, snapshots
 from hitherto.store.assembly import assemble
@@ -56,7 +57,7 @@ class Restored:
         return said
 
 
-def restore(home: Path, number: int | None = None) -> Restored:
+def restore(home: Path, number: int | None = None, progress: Progress = no_progress) -> Restored:
     """Go back to that snapshot, or the newest readable one. A damaged store keeps all that can be read."""
 
     def choose(_: Remains, key: Key | None) -> tuple[Snapshot, Remains]:
@@ -70,10 +71,10 @@ def restore(home: Path, number: int | None = None) -> Restored:
             "`hitherto doctor --rebuild` saves what the store holds.",
         )
 
-    return _replace(home, choose)
+    return _replace(home, choose, progress)
 
 
-def rebuild(home: Path) -> Restored:
+def rebuild(home: Path, progress: Progress = no_progress) -> Restored:
     """Derive everything anew from the log. Gaps in a damaged log are filled from the newest snapshot."""
 
     def choose(live: Remains, key: Key | None) -> tuple[Snapshot, Remains] | None:
@@ -82,12 +83,12 @@ def rebuild(home: Path) -> Restored:
             live.sound = False
         return None if live.sound else newest
 
-    return _replace(home, choose)
+    return _replace(home, choose, progress)
 
 
 @collector_paused()
 def _replace(
-    home: Path, choose: Callable[[Remains, Key | None], tuple[Snapshot, Remains] | None]
+    home: Path, choose: Callable[[Remains, Key | None], tuple[Snapshot, Remains] | None], progress: Progress
 ) -> Restored:
     path = home / files.STORE
     if not path.exists() and not snapshots.listed(home):
@@ -104,7 +105,8 @@ def _replace(
                     f"Move {home} aside, then join sync again or import an export.",
                 )
             settings = _settings(home, live, key)
-            with closing(assemble(workshop, key, live, saved)) as db:
+            with closing(assemble(workshop, key, live, saved, progress)) as db:
+                # From here on the snapshots change, so it cannot be cancelled.
                 scrub_if_due(db)
                 going_back = snapshot is not None and live.sound and bool(live.changes)
                 replaced = snapshots.write(workshop, live.contents(), "replaced", key) if going_back else None

@@ -9,9 +9,10 @@ import apsw
 import orjson
 
 from hitherto.errors import InvalidInputError
+from hitherto.stopping import stop_if_asked
 from hitherto.store import snapshots
 from hitherto.store.changes import owner_of
-from hitherto.store.connections import connect, opened
+from hitherto.store.connections import connect, interruptible, opened
 from hitherto.store.failures import DamagedStoreError, NewerStoreError
 from hitherto.store.keys import Key
 from hitherto.store.migrations import MIGRATIONS
@@ -45,7 +46,7 @@ def as_table(records: list[Record]) -> Table:
 
 
 def of_snapshot(path: Path, likely: Key | None) -> Remains:
-    with opened(path, likely) as copy:
+    with opened(path, likely) as copy, interruptible(copy):
         try:
             if not snapshots.log_is_sound(copy):
                 raise DamagedStoreError(path)
@@ -80,7 +81,7 @@ def is_stripped(change: Record) -> bool:
 
 
 def is_sound(store: apsw.Connection) -> bool:
-    with suppress(*DAMAGE):
+    with suppress(*DAMAGE), interruptible(store):
         return store.pragma("integrity_check", 1) == "ok" and snapshots.log_is_sound(store)
     return False
 
@@ -125,6 +126,7 @@ def _read_log(store: apsw.Connection, remains: Remains) -> None:
 def _is_well_formed(change: Record) -> bool:
     from hitherto.store.change_schema import checked_change
 
+    stop_if_asked()
     try:
         checked_change(change | {"body": orjson.loads(change["body"])})
     except (InvalidInputError, ValueError, TypeError, KeyError):

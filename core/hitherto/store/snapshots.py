@@ -14,7 +14,7 @@ import apsw
 
 from hitherto.errors import NotFoundError, StoreError
 from hitherto.store import files
-from hitherto.store.connections import created, opened
+from hitherto.store.connections import created, interruptible, opened
 from hitherto.store.failures import explaining
 from hitherto.store.keys import Key, label_of
 from hitherto.times import now
@@ -72,8 +72,12 @@ def numbered(home: Path, number: int) -> Snapshot:
 
 
 def take(db: Database) -> Snapshot:
+    # On a connection of its own, since stopping leaves its other queries open.
     with explaining(db.path), files.workshop(db.home) as workshop:
-        return take_in(db, workshop, "manual")
+        _copy_settings(db, workshop)
+        with opened(db.path, db.key) as store, interruptible(store):
+            store.execute("BEGIN")
+            return _take_from(store, workshop, "manual", db.key)
 
 
 def take_if_due(db: Database) -> None:
@@ -182,10 +186,14 @@ def _is_due(db: Database) -> bool:
 def take_in(db: Database, workshop: Path, kind: Kind) -> Snapshot:
     _copy_settings(db, workshop)
     with db.reading(), db.connection() as store:
-        # A damaged log must not push the good snapshots out.
-        if not log_is_sound(store):
-            raise apsw.CorruptError
-        return write(workshop, contents_of(store), kind, db.key)
+        return _take_from(store, workshop, kind, db.key)
+
+
+def _take_from(store: apsw.Connection, workshop: Path, kind: Kind, key: Key | None) -> Snapshot:
+    # A damaged log must not push the good snapshots out.
+    if not log_is_sound(store):
+        raise apsw.CorruptError
+    return write(workshop, contents_of(store), kind, key)
 
 
 def log_is_sound(connection: apsw.Connection) -> bool:

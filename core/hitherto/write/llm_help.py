@@ -8,6 +8,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
+from hitherto.errors import CancelledError
 from hitherto.model import Memory, Relation, Statement
 from hitherto.models.chat import NonsenseError
 from hitherto.models.llm import Llm, LlmConfig
@@ -173,4 +174,7 @@ class Settler:
         if find_credential(earlier) or find_credential(later):
             return None
         question = json.dumps({"earlier": earlier, "later": later}, ensure_ascii=False)
-        return self._llm.ask(_VERDICT_PROMPT, question, read, _VERDICT_SCHEMA)
+        try:
+            return self._llm.ask(_VERDICT_PROMPT, question, read, _VERDICT_SCHEMA)
+        except CancelledError:
+            return None  # The write goes on to a point where it can stop, and the doubt stays a question.

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from hitherto.caller import Caller
 from hitherto.errors import InvalidInputError, NotFoundError
 from hitherto.limits import checked_space
-from hitherto.model import PERSON, READABLE, Author, Filter, Memory, Rank, State
+from hitherto.model import PERSON, READABLE, Author, Filter, Memory, Progress, Rank, State, no_progress
 from hitherto.read.phrases import counted
 from hitherto.store import housekeeping
 from hitherto.store.scrub import scrub_if_due
@@ -92,14 +92,14 @@ class Retention:
                 raise NotFoundError("There is no such retention rule.", "See `hitherto retention`.")
             self._save([agreed for agreed in self._load() if agreed.rule != rule])
 
-    def apply(self) -> list[Due]:
+    def apply(self, progress: Progress = no_progress) -> list[Due]:
         """Take what `preview` shows, now. It also ends a pause."""
         self._asker.require_person("apply the retention rules")
         with self._db.writing():
             rules = self.rules()
             self._watch.resume()
             self._save([self._agreed(rule) for rule in rules])
-            taken = [self._take(rule, self._old(rule, now())) for rule in rules]
+            taken = [self._take(rule, self._old(rule, now()), progress) for rule in rules]
         scrub_if_due(self._db)
         return taken
 
@@ -155,15 +155,15 @@ class Retention:
         brought_back = housekeeping.set_before_by(self._db, ids, _AUTHOR.name) if expires else ()
         return [each for each in ids if each not in brought_back]
 
-    def _take(self, rule: Rule, ids: list[str]) -> Due:
+    def _take(self, rule: Rule, ids: list[str], progress: Progress = no_progress) -> Due:
         memories = self._memories(ids)
         if ids and rule.action == "erase":
-            erasure.erase(self._owner, ids)
+            erasure.erase(self._owner, ids, progress)
         elif ids:
             draft = Caller(self._owner.parts, _AUTHOR).draft()
             for memory_id in ids:
                 draft.set(memory_id, expires_at=now())
-            draft.commit()
+            draft.commit(progress)
         return Due(rule, memories)
 
     def _memories(self, ids: list[str]) -> list[Memory]:

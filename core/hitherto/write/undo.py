@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from hitherto.caller import Caller
 from hitherto.errors import ConflictError, NotFoundError
+from hitherto.model import Progress, no_progress
 from hitherto.store import journal
 from hitherto.store.changes import Change, owner_of
 from hitherto.store.fold import undone_ids
 from hitherto.store.links import links_of
 
 
-def undo(caller: Caller, action: str | None) -> str:
+def undo(caller: Caller, action: str | None, progress: Progress = no_progress) -> str:
     """With no action named, the owner's last one on this device that can still be undone. Returns its id."""
     caller.require_person("undo")
     db = caller.parts.db
@@ -20,7 +21,7 @@ def undo(caller: Caller, action: str | None) -> str:
             if any(change["kind"] == "erase" for change in changes):
                 raise ConflictError("An erase cannot be undone.", "Add the memory again if you want it back.")
             if cancellable := _cancellable(caller, changes):
-                _cancel(caller, cancellable)
+                _cancel(caller, cancellable, progress)
                 return candidate
     if action:
         raise ConflictError(
@@ -45,11 +46,11 @@ def _cancellable(caller: Caller, changes: Sequence[Change]) -> list[Change]:
     ]
 
 
-def _cancel(caller: Caller, changes: Sequence[Change]) -> None:
+def _cancel(caller: Caller, changes: Sequence[Change], progress: Progress) -> None:
     draft = caller.draft()
     for change in changes:
         draft.undo(change)
-    draft.commit()
+    draft.commit(progress)
 
 
 def _overtaken(change: Change, others: Sequence[Change], undone: set[str]) -> bool:

@@ -1,13 +1,14 @@
 """Starts a server as its client would, and asks it for its tools."""
 
-import asyncio
 import tempfile
 from typing import IO, Any
 
+import anyio
 from mcp import Client, StdioServerParameters, stdio_client
 
-from hitherto.errors import HithertoError
+from hitherto.errors import CancelledError, HithertoError
 from hitherto.mcp.catalogue import TOOLS
+from hitherto.stopping import awaited
 
 _SECONDS = 30
 
@@ -20,7 +21,9 @@ def shake_hands(entry: dict[str, Any]) -> int:
     """Returns the number of tools."""
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as complaints:
         try:
-            names = asyncio.run(asyncio.wait_for(_tool_names(entry, complaints), _SECONDS))
+            names = awaited(lambda: _tool_names(entry, complaints))
+        except CancelledError:
+            raise
         except Exception as error:
             complaints.seek(0)
             said = complaints.read().strip().rpartition("\n")[2] or _innermost(error)
@@ -32,8 +35,9 @@ def shake_hands(entry: dict[str, Any]) -> int:
 
 async def _tool_names(entry: dict[str, Any], complaints: IO[str]) -> set[str]:
     server = StdioServerParameters(command=entry["command"], args=entry.get("args", []), env=entry.get("env"))
-    async with Client(stdio_client(server, complaints), mode="legacy") as client:  # type: ignore[arg-type]
-        return {tool.name for tool in (await client.list_tools()).tools}
+    with anyio.fail_after(_SECONDS):
+        async with Client(stdio_client(server, complaints), mode="legacy") as client:  # type: ignore[arg-type]
+            return {tool.name for tool in (await client.list_tools()).tools}
 
 
 def _innermost(error: BaseException) -> str:

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 from hitherto.model import DEFAULT_SPACE, READABLE, Action, Filter, Outcome
 from hitherto_desktop.window.controls import TextBox
 from hitherto_desktop.window.dialogs import Dialog
+from hitherto_desktop.window.notices import SKIP_LLM
 from hitherto_desktop.window.pages.forms import Choice
 from hitherto_desktop.window.session import Session
-from hitherto_desktop.window.widgets import Field, add
+from hitherto_desktop.window.widgets import Button, Field, add
 from hitherto_desktop.window.words import quoted
 
 if TYPE_CHECKING:
@@ -30,6 +31,9 @@ class AddDialog(Dialog):
         self._form.addRow("True since", self.since)
         self._form.addRow("Space", self.space)
         add(self.body, self.text, self._form)
+        self.skip = Button(SKIP_LLM, lambda: self._saving.cancel(), "link")
+        self.body.addWidget(self.skip)
+        self.skip.hide()
         self._form.setRowVisible(self.space, False)
         self.text.setFocus()
         session.read(self, lambda memories: memories.count_by("space", Filter(READABLE)), self._offer_spaces)
@@ -44,7 +48,12 @@ class AddDialog(Dialog):
             return memories.remember(text, valid_from=valid_from, space=space, force=True)
 
         self.wait()
-        self._session.write(self, remember, self._finish, self.fail)
+        self._saving = self._session.write(self, remember, self._finish, self.fail)
+        self._saving.awaits_llm.connect(self._offer_to_skip)
+
+    def _offer_to_skip(self) -> None:
+        """The window's own button is out of reach behind this dialog."""
+        self.skip.show()
 
     def _offer_spaces(self, spaces: dict[str, int]) -> None:
         self.space.offer(dict.fromkeys([DEFAULT_SPACE, *sorted(spaces)]))

@@ -5,6 +5,7 @@ import signal
 import sys
 from importlib import import_module
 from pathlib import Path
+from pkgutil import walk_packages
 from types import TracebackType
 
 from PySide6.QtCore import QTimer
@@ -12,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from hitherto.home import home_folder
 from hitherto.memories import Memories
-from hitherto_desktop.window import process
+from hitherto_desktop.window import pages, process
 from hitherto_desktop.window.main_window import MainWindow
 from hitherto_desktop.window.model_start import prepare_model
 from hitherto_desktop.window.session import Session
@@ -46,6 +47,7 @@ def show_window(home: str | os.PathLike[str] | None = None) -> MainWindow:
     session = Session(home_folder(home))
     window = MainWindow(session)
     session.opened.connect(lambda: prepare_model(session))
+    session.opened.connect(lambda: session.run(session, _load_further_pages, lambda _: None))
     window.show()
     # After the first paint, which would otherwise share the interpreter with the store's imports.
     QTimer.singleShot(0, session, lambda: _start(window))
@@ -63,8 +65,15 @@ def _start(window: MainWindow) -> None:
 
 
 def _open_and_load_first_page(home: Path) -> Memories:
-    import_module("hitherto_desktop.window.pages.memories.page")  # Off the GUI thread.
+    for module in ("memories.page", "start.welcome"):  # Off the GUI thread.
+        import_module(f"{pages.__name__}.{module}")
     return Memories.open(home)
+
+
+def _load_further_pages() -> None:
+    """Ahead of their first use, where importing would hold up the GUI thread."""
+    for module in walk_packages(pages.__path__, f"{pages.__name__}."):
+        import_module(module.name)
 
 
 def _handle_faults_and_signals(window: MainWindow) -> None:

@@ -18,7 +18,7 @@ from hitherto_desktop.window.preferences import Preferences
 from hitherto_desktop.window.session import Session
 from hitherto_desktop.window.sidebar import Sidebar
 from hitherto_desktop.window.widgets import boxed, column, row
-from hitherto_desktop.window.worker import Task
+from hitherto_desktop.window.worker import Saving, Task
 
 _MAIN_PAGES = [
     PageEntry("inbox", "Inbox", "inbox.page:InboxPage", "top", lambda memories: memories.inbox.count()),
@@ -26,6 +26,7 @@ _MAIN_PAGES = [
     PageEntry("timeline", "Timeline", "timeline.page:TimelinePage", "top"),
     PageEntry("activity", "Activity", "activity:ActivityPage", "bottom"),
 ]
+_UNSEEN_MS = 250  # A task that ends by then needs no bar.
 _CLOCK_MS = 60_000  # Memories expire, and "today" ends, without any write.
 
 
@@ -38,6 +39,7 @@ class MainWindow(QMainWindow):
         self.stays_in_tray = False
         self._pages: dict[str, Page] = {}
         self._cover: QWidget | None = None
+        self._saving: Saving | None = None
         self._quitting = False
         chosen = self.preferences.get("appearance")
         theme.apply("dark" if chosen == "dark" else "light" if chosen == "light" else "system")
@@ -187,7 +189,16 @@ class MainWindow(QMainWindow):
         self.toast.raise_()
 
     def _show_task(self, task: Task) -> None:
-        self._column.addWidget(TaskBar(task))
+        def show() -> None:
+            # Writes wait their turn, so one bar stands for them all.
+            queued = isinstance(task, Saving) and self._saving is not None and not self._saving.ended
+            if queued and not task.ended:
+                self._show_task(task)
+            elif not task.ended:
+                self._saving = task if isinstance(task, Saving) else self._saving
+                self._column.addWidget(TaskBar(task))
+
+        QTimer.singleShot(_UNSEEN_MS, self, show)
 
 
 def _dropped(event: QDropEvent) -> list[Path]:

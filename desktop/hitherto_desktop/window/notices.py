@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from hitherto_desktop.window.session import Notice
 from hitherto_desktop.window.widgets import Button, Label, row
-from hitherto_desktop.window.worker import Task
+from hitherto_desktop.window.worker import Saving, Task
 
 _SHOWN_MS = 7000
-_UNSEEN_MS = 250  # A task that ends by then needs no bar.
+SKIP_LLM = "Don’t wait for the LLM"
 _WIDEST = 620
 _STEPS = 1000
 
@@ -100,10 +100,14 @@ class TaskBar(QFrame):
         layout.setStretch(0, 1)
         layout.setStretch(1, 1)
         self.setLayout(layout)
+        self.bar.show_share(*task.share)
         task.progressed.connect(self.bar.show_share)
         task.finished.connect(self.deleteLater)
-        self.hide()
-        QTimer.singleShot(_UNSEEN_MS, self, self.show)
+        if isinstance(task, Saving):
+            self.cancel.hide()
+            self.cancel.setText(SKIP_LLM)
+            self.cancel.setAccessibleName(SKIP_LLM)
+            task.awaits_llm.connect(self.cancel.show)
 
     def _cancel(self) -> None:
         self._task.cancel()

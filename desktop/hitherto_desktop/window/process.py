@@ -17,6 +17,7 @@ _LONGEST_COLLECTION = 0.008
 def tune() -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
     _share_one_heap()
+    gc.set_threshold(*gc.get_threshold()[:2], 2)  # Full searches come sooner, while they are short.
     if _keep_collections_short not in gc.callbacks:
         gc.callbacks.append(_keep_collections_short)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -12,7 +13,7 @@ from shiboken6 import delete
 
 from hitherto.errors import CancelledError, HithertoError, NotFoundError, StoreError
 from hitherto_desktop.window.pages.remedies import in_window
-from hitherto_desktop.window.worker import Job, Task, Worker
+from hitherto_desktop.window.worker import Job, Saving, Task, Worker
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QWidget
@@ -28,8 +29,8 @@ T = TypeVar("T")
 Failed = Callable[[HithertoError], object]
 
 LONG_FROM = 20  # Memories changed at once. From there on, it is a task with progress.
+NOTHING_CHANGED = "Stopped. Nothing was changed."
 _QUIT_SECONDS = 10
-_LARGE_STORE = 30_000  # Changes.
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,10 +140,18 @@ class Session(QObject):
         work: Callable[[Memories], T],
         done: Callable[[T], object] | None = None,
         failed: Failed | None = None,
-    ) -> None:
+    ) -> Saving:
         """Writes run in order, and `changed` follows each."""
-        job = Job(owner, self._bound(work), done or _ignore, failed or self.fail, always=self.changed.emit)
-        self._worker.write(job)
+        saving, bound = Saving(), self._bound(work)
+
+        def finish() -> None:
+            saving.end()
+            self.changed.emit()
+
+        self.task_started.emit(saving)
+        save = partial(saving.do, lambda _: bound())
+        self._worker.write(Job(owner, save, done or _ignore, failed or self.fail, always=finish))
+        return saving
 
     def act(self, said: str, work: Callable[[Memories], str]) -> None:
         """A write that returns its action's id. The notice offers to undo it."""
@@ -162,24 +171,39 @@ class Session(QObject):
 
         An `atomic` write, which cancelling rolls back, takes its turn, so that no undo overtakes it.
         """
+        with_store = self._bound(lambda memories: memories)
+        return self.start_outside(
+            owner, title, lambda progress: work(with_store(), progress), done, failed, atomic=atomic
+        )
+
+    def start_outside(
+        self,
+        owner: QObject,
+        title: str,
+        work: Callable[[Progress], T],
+        done: Callable[[T], object] | None = None,
+        failed: Failed | None = None,
+        *,
+        atomic: bool = False,
+    ) -> Task:
+        """As `start`, for work that needs no open store."""
         task = Task(title)
 
         def finish() -> None:
             self._tasks.remove(task)
-            task.finished.emit()
+            task.end()
             self.changed.emit()
 
         def fail(error: HithertoError) -> None:
-            if atomic and isinstance(error, CancelledError):
-                self.notify("Stopped. Nothing was changed.")
+            if isinstance(error, CancelledError):
+                self.notify(NOTHING_CHANGED if atomic else "Stopped.")
             else:
                 self.fail(error)
 
         self._tasks.append(task)
         self.task_started.emit(task)
-        bound = self._bound(lambda memories: work(memories, task.report))
         run = self._worker.write if atomic else self._worker.alone
-        run(Job(owner, bound, done or _ignore, failed or fail, always=finish))
+        run(Job(owner, lambda: task.do(work), done or _ignore, failed or fail, always=finish))
         return task
 
     def run(
@@ -187,16 +211,6 @@ class Session(QObject):
     ) -> None:
         """Work that needs no open store."""
         self._worker.alone(Job(owner, work, done, failed or self.fail))
-
-    def make_room(self) -> None:
-        """Before a page that reads the whole store: that and the judge each take about 100 MB."""
-
-        def release(memories: Memories) -> None:
-            if memories.revision() > _LARGE_STORE and not memories.backlog():
-                memories.parts.judge.release()
-
-        if not self._tasks:
-            self.read(self, release, _ignore)
 
     def undo(self, action: str | None = None) -> None:
         """That action, or the owner's last."""
@@ -209,10 +223,15 @@ class Session(QObject):
         def failed(error: HithertoError) -> None:
             if isinstance(error, NotFoundError):
                 self.notify("There is nothing to undo.")
+            elif isinstance(error, CancelledError):
+                self.notify(NOTHING_CHANGED)
             else:
                 self.fail(error)
 
-        self.write(self, lambda memories: memories.undo(action), done, failed)
+        def work(memories: Memories, progress: Progress) -> Event | None:
+            return memories.undo(action, progress)
+
+        self.start(self, "Undoing", work, done, failed, atomic=True)
 
     def notify(self, text: str, button: str = "", pressed: Callable[[], object] | None = None) -> None:
         self.noticed.emit(Notice(text, button, pressed))

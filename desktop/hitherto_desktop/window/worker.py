@@ -6,13 +6,17 @@ import time
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
 from hitherto.errors import CancelledError, HithertoError
+from hitherto.model import Progress
+from hitherto.stopping import stoppable
 from hitherto_desktop.window.process import give_back_memory
+
+T = TypeVar("T")
 
 _READERS = 4  # A slow search must not hold up the rows on screen.
 _REPORT_SECONDS = 0.05
@@ -41,18 +45,45 @@ class Task(QObject):
         super().__init__()
         self.title = title
         self.cancelled = False
+        self.ended = False
+        self.share = 0, 0
         self._reported_at = 0.0
+
+    def end(self) -> None:
+        self.ended = True
+        self.finished.emit()
 
     def cancel(self) -> None:
         self.cancelled = True
 
     def report(self, done: int, total: int) -> None:
         """The `Progress` that the work is given."""
-        if self.cancelled:
-            raise CancelledError
+        self._stop_if_cancelled()
+        self.share = done, total
         if time.monotonic() - self._reported_at >= _REPORT_SECONDS:
             self._reported_at = time.monotonic()
             self.progressed.emit(done, total)
+
+    def do(self, work: Callable[[Progress], T]) -> T:
+        with stoppable(self._stop_if_cancelled):
+            return work(self.report)
+
+    def _stop_if_cancelled(self) -> None:
+        if self.cancelled:
+            raise CancelledError
+
+
+class Saving(Task):
+    """A small write, which is always made. All that can be stopped is its wait for an LLM."""
+
+    awaits_llm = Signal()
+
+    def __init__(self) -> None:
+        super().__init__("Saving")
+
+    def _stop_if_cancelled(self) -> None:
+        self.awaits_llm.emit()
+        super()._stop_if_cancelled()
 
 
 class Worker(QObject):

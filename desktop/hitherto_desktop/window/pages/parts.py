@@ -1,9 +1,10 @@
 """What the reading pages are made of: titled groups, rows with buttons, lines that lead to a memory."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from math import ceil
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QStaticText, QTextOption
 from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from hitherto.model import Memory
@@ -12,43 +13,68 @@ from hitherto_desktop.window import theme
 from hitherto_desktop.window.row_painter import RowPainter
 from hitherto_desktop.window.rows import Row, RowList
 from hitherto_desktop.window.session import Session
-from hitherto_desktop.window.widgets import Badge, Card, Label, Part, Rule, add, column, row
+from hitherto_desktop.window.widgets import Badge, Card, Label, Part, Rule, column, literal, row
 from hitherto_desktop.window.words import dotted, isolated, one_line
 
 _MOST_CHARACTERS = 240
+_SIDE, _TOP = 8, 5
 
 
 class Line(QAbstractButton):
-    """A button whose text wraps, with a smaller line beneath."""
+    """A button whose text wraps, with a smaller line beneath. Pages hold scores, so it has no labels."""
 
     def __init__(self, text: str, detail: str, pressed: Callable[[], object], *, faded: bool = False) -> None:
         super().__init__()
+        self._faded = faded
+        self._upper, self._lower = _wrapping(isolated(text)), _wrapping(detail)
+        self.setText(literal(text))
         self.setAccessibleName(text)
         self.setAccessibleDescription(detail)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
-        layout = column(Label(isolated(text), "muted" if faded else ""), spacing=2)
-        add(layout, *([Label(detail, "small")] if detail else []))
-        layout.setContentsMargins(8, 5, 8, 5)
-        self.setLayout(layout)
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
         self.clicked.connect(lambda: pressed())
 
+    def heightForWidth(self, width: int) -> int:
+        for text, size in ((self._upper, ""), (self._lower, "small")):
+            if text.textWidth() != (room := max(width - 2 * _SIDE, 40)):
+                text.setTextWidth(room)
+                text.prepare(font=theme.font(size))
+        lower = self._lower.size().height() + 2 if self._lower.text() else 0
+        return ceil(self._upper.size().height() + lower) + 2 * _TOP
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.underMouse() or self.hasFocus():
-            shades = theme.colours()
-            with QPainter(self) as painter:
+        shades = theme.colours()
+        self.heightForWidth(self.width())
+        with QPainter(self) as painter:
+            if self.underMouse() or self.hasFocus():
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setPen(QColor(shades.accent_text if self.hasFocus() else shades.chip))
                 painter.setBrush(QColor(shades.chip))
                 painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+            painter.setFont(theme.font())
+            painter.setPen(QColor(shades.muted if self._faded else shades.text))
+            painter.drawStaticText(_SIDE, _TOP, self._upper)
+            painter.setFont(theme.font("small"))
+            painter.setPen(QColor(shades.muted))
+            painter.drawStaticText(_SIDE, _TOP + ceil(self._upper.size().height()) + 2, self._lower)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.click()
         else:
             super().keyPressEvent(event)
+
+
+def _wrapping(text: str) -> QStaticText:
+    static, option = QStaticText(text), QTextOption()
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    static.setTextFormat(Qt.TextFormat.PlainText)
+    static.setTextOption(option)
+    return static
 
 
 def memory_line(session: Session, memory: Memory, detail: str = "", *, faded: bool = False) -> Line:

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QAbstractButton, QLayout, QScrollArea, QWidget
 
 from hitherto.errors import HithertoError
@@ -39,6 +39,8 @@ class Section(QWidget, Generic[T]):
         self._drawn: QWidget = Label("Reading…", "muted")
         self._layout = column(self.top, self._drawn, spacing=12)
         self.setLayout(self._layout)
+        self._tab_order_due = QTimer(self, singleShot=True, interval=1)  # Once it has been painted.
+        self._tab_order_due.timeout.connect(lambda: order_tab_stops(self))
 
     def read(self, memories: Memories) -> T:
         """Runs on another thread, so it touches no widget."""
@@ -83,7 +85,7 @@ class Section(QWidget, Generic[T]):
         self._layout.removeWidget(old)
         old.hide()
         old.deleteLater()
-        order_tab_stops(self)
+        self._tab_order_due.start()
 
 
 class TabbedPage(ScrollPage):

@@ -16,7 +16,7 @@ from hitherto.read.phrases import counted
 from hitherto_desktop.window.dialogs import Dialog
 from hitherto_desktop.window.notices import ProgressBar
 from hitherto_desktop.window.pages.sections import order_tab_stops
-from hitherto_desktop.window.session import Session
+from hitherto_desktop.window.session import NOTHING_CHANGED, Session
 from hitherto_desktop.window.widgets import Label, Part, boxed, column
 from hitherto_desktop.window.worker import Task
 
@@ -78,15 +78,19 @@ class WorkDialog(Dialog):
     def start(
         self, doing: str, work: Callable[[Memories, Progress], T], done: Callable[[T], object] | None = None
     ) -> None:
-        self._begin(doing)
-        self._task = self.session.start(self, doing, work, self._ending(done), self.fail)
-        self._task.progressed.connect(self._show_progress)
+        self._follow(self.session.start(self, doing, work, self._ending(done), self.fail))
 
-    def run(self, doing: str, work: Callable[[], T], done: Callable[[T], object] | None = None) -> None:
-        """Work that needs no open store, and that is all or nothing: it cannot be stopped halfway."""
-        self._begin(doing)
-        self.cancel.setEnabled(False)
-        self.session.run(self, work, self._ending(done), self.fail)
+    def run(
+        self, doing: str, work: Callable[[Progress], T], done: Callable[[T], object] | None = None
+    ) -> None:
+        """Work that needs no open store, and that is all or nothing."""
+
+        def failed(error: HithertoError) -> None:
+            if isinstance(error, CancelledError):
+                self.session.notify(NOTHING_CHANGED)
+            self.fail(error)
+
+        self._follow(self.session.start_outside(self, doing, work, self._ending(done), failed))
 
     def fail(self, error: HithertoError) -> None:
         self._end()
@@ -108,6 +112,11 @@ class WorkDialog(Dialog):
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show):
             self.setFixedHeight(self.heightForWidth(self.width()))
         return handled
+
+    def _follow(self, task: Task) -> None:
+        self._begin(task.title)
+        self._task = task
+        task.progressed.connect(self._show_progress)
 
     def _begin(self, doing: str) -> None:
         self.wait()

@@ -40,7 +40,6 @@ class PeoplePage(Page):
         self.setFocusProxy(self.finder.list)
 
     def arrive(self, wish: dict[str, Any]) -> None:
-        self.session.make_room()
         if "name" in wish:
             self.finder.seek(wish["name"])
 

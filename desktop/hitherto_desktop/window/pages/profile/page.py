@@ -1,7 +1,5 @@
 """The owner in brief, their patterns, what changed, and what assistants are told."""
 
-from typing import Any
-
 from hitherto_desktop.window.pages.forms import SpaceChoice
 from hitherto_desktop.window.pages.profile.brief import Brief, InProse
 from hitherto_desktop.window.pages.profile.changes import WhatChanged
@@ -26,10 +24,6 @@ class ProfilePage(TabbedPage):
         )
         self.spaces = SpaceChoice(self.refresh)
         self.header.addWidget(self.spaces)
-
-    def arrive(self, wish: dict[str, Any]) -> None:
-        self.session.make_room()
-        super().arrive(wish)
 
     def refresh(self) -> None:
         self.space = self.spaces.value

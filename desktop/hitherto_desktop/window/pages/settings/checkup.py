@@ -35,10 +35,10 @@ class Checkup(Section[tuple[Finding, ...]]):
             )
 
     def _check(self) -> None:
-        def examine(memories: Memories, _: Progress) -> list[Finding]:
+        def examine(memories: Memories, progress: Progress) -> list[Finding]:
             from hitherto_desktop.checkup import findings
 
-            return findings(memories.home)
+            return findings(memories.home, progress)
 
         self.session.start(self, "Checking", examine, self._show)
 

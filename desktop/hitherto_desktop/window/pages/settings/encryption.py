@@ -1,6 +1,7 @@
 """Encryption of the store on this device."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
@@ -65,13 +66,12 @@ class EncryptDialog(WorkDialog):
 
     def submit(self) -> None:
         home = self.session.home
-        self.run("Encrypting", lambda: encryption.turn_on(home), self._hand_over)
+        self.run("Encrypting", partial(encryption.turn_on, home), self._hand_over)
 
     def _hand_over(self, code: str) -> None:
         window = self.parentWidget()
         assert window is not None
         self.accept()
-        self.session.changed.emit()
         RecoveryCodeDialog(window, self.session, code, _KEEP_THE_CODE).open()
 
 
@@ -79,8 +79,7 @@ class DecryptDialog(WorkDialog):
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, session, "Turn encryption off?", "Turn off", danger=True)
         self.fill(Label("Anyone who can read your files can then read your memories. Sync stays encrypted."))
-        self.accepted.connect(session.changed)
 
     def submit(self) -> None:
         home = self.session.home
-        self.run("Decrypting", lambda: encryption.turn_off(home))
+        self.run("Decrypting", partial(encryption.turn_off, home))

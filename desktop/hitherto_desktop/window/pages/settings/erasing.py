@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
 from hitherto.errors import HithertoError
 from hitherto.memories import Memories
-from hitherto.model import READABLE, Filter
+from hitherto.model import READABLE, Filter, Progress
 from hitherto.read.phrases import counted
 from hitherto_desktop.window.erase_dialog import ask_to_erase
 from hitherto_desktop.window.pages import registry
@@ -79,12 +79,12 @@ class ResetDialog(WorkDialog):
         self.ok.setEnabled(self._agreed.isChecked())
 
     def submit(self) -> None:
-        def reset(memories: Memories) -> None:
-            Sync(memories).leave()
+        def reset(memories: Memories, progress: Progress) -> None:
+            progress(0, 0)
+            Sync(memories).leave()  # It can be cancelled until this device has left.
             memories.reset()
 
-        self.save(reset, self._start_afresh)
-        self.cancel.setEnabled(False)
+        self.start("Wiping", reset, self._start_afresh)
 
     def _warn(self, last: SyncStatus) -> None:
         if last.folder is None:

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from hitherto.memories import Memories
-from hitherto.model import EVERYTHING
+from hitherto.model import EVERYTHING, Progress
 from hitherto.read.phrases import period
 from hitherto.write.retention import DAYS, Due, Rule
 from hitherto.write.tidying import TidyReport
@@ -118,7 +118,13 @@ class RuleDialog(WorkDialog):
             self.save(lambda memories: memories.retention.add(agreed))
             return
         rule = Rule(self.action.value, self.days.value(), self.category.value, self.space.value)
-        self.save(lambda memories: memories.retention.preview(rule), self._preview)
+
+        def find(memories: Memories, progress: Progress) -> list[Due]:
+            due = memories.retention.preview(rule)
+            progress(1, 1)
+            return due
+
+        self.start("Finding what is that old", find, self._preview)
 
     def _preview(self, due: list[Due]) -> None:
         self._previewed = due[0].rule
@@ -133,7 +139,7 @@ class DueDialog(WorkDialog):
         self.fill(*_previewed(due, "now"))
 
     def submit(self) -> None:
-        self.save(lambda memories: memories.retention.apply())
+        self.start("Applying the rules", lambda memories, progress: memories.retention.apply(progress))
 
 
 def _previewed(due: list[Due], when: str) -> Iterator[Part]:

@@ -1,6 +1,7 @@
 """Snapshots, and building the store anew from one or from its own log."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
@@ -75,7 +76,7 @@ class RestoreDialog(WorkDialog):
         home, snapshot = self.session.home, self._snapshot
         self.run(
             "Building the store",
-            lambda: restore.restore(home, snapshot.number) if snapshot else restore.rebuild(home),
+            partial(restore.restore, home, snapshot.number) if snapshot else partial(restore.rebuild, home),
             self._tell,
         )
 

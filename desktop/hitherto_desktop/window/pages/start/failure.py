@@ -74,7 +74,7 @@ class UnlockDialog(WorkDialog):
     def submit(self) -> None:
         home = self.session.home
         code = self._code.text()
-        self.run("Unlocking", lambda: encryption.unlock(home, code), self._reopen)
+        self.run("Unlocking", lambda _: encryption.unlock(home, code), self._reopen)
 
     def _reopen(self, in_keychain: bool) -> None:
         self.accept()

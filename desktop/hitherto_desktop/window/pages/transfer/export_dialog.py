@@ -95,10 +95,11 @@ class ExportDialog(WorkDialog):
     def _copy(self) -> None:
         only = self._filter()
 
-        def write(memories: Memories, _: Progress) -> tuple[int, str]:
+        def write(memories: Memories, progress: Progress) -> tuple[int, str]:
             text = io.StringIO()
             if not (count := exporter.write(memories, text, "prompt", only())):
                 raise NotFoundError("No current memory matches.", "Choose fewer limits.")
+            progress(count, count)
             return count, text.getvalue()
 
         def copy(written: tuple[int, str]) -> None:
