@@ -2,6 +2,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 from contextlib import contextmanager
 
 import pytest
@@ -114,3 +115,26 @@ def test_a_script_that_closes_its_output_still_gets_every_reply(memories):
     assert sorted(
         reply["id"] for reply in map(json.loads, done.stdout.splitlines()) if "result" in reply
     ) == [0, 1, 2]
+
+
+def test_a_client_may_send_more_than_a_pipe_holds_before_it_reads(memories):
+    asked = [{"jsonrpc": "2.0", "id": f"{n:0400}", "method": "tools/list"} for n in range(400)]
+    with by_hand() as (server, _):
+        print(*map(json.dumps, asked), sep="\n", file=server.stdin, flush=True)
+        answered = {json.loads(server.stdout.readline())["id"] for _ in asked}
+    assert answered == {message["id"] for message in asked}
+
+
+def test_stray_output_and_input_miss_the_client():
+    program = """
+import asyncio, os, sys
+from hitherto.mcp import wire
+async def echo(lines, output):
+    print("stray", os.read(0, 99), flush=True)
+    async for line in lines:
+        await output.write(line)
+    await output.flush()
+asyncio.run(echo(wire.Input(), wire.Output()))
+"""
+    done = subprocess.run([sys.executable, "-c", program], input=b"caf\xc3\xa9\r\n\xff", capture_output=True)
+    assert (done.stdout.decode(), done.stderr.strip()) == ("café\n\ufffd", b"stray b''")

@@ -1,7 +1,6 @@
 """Puts replies together within their size limit."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from hitherto.model import Hit
 from hitherto.read.frame import note
@@ -15,7 +14,7 @@ _MOST_RELATED = 4
 
 def block(hit: Hit, most: int = LINE_TOKENS, remark: str = "") -> str:
     """A memory's line, then indented lines for what it replaced and may conflict with."""
-    shown = replace(hit, replaced=hit.replaced[:_MOST_RELATED], rivals=hit.rivals[:_MOST_RELATED])
+    shown = Hit(hit.memory, hit.score, hit.replaced[:_MOST_RELATED], hit.rivals[:_MOST_RELATED])
     first, *related = hit_lines(shown, most)
     if more := len(hit.replaced) + len(hit.rivals) - len(related):
         related.append("  " + note(f"cut, {more} more"))

@@ -11,6 +11,7 @@ from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 
 from hitherto.limits import MAX_LABEL
+from hitherto.mcp import wire
 from hitherto.mcp.endpoint import Endpoint
 from hitherto.mcp.server import Request, build_server
 
@@ -30,7 +31,7 @@ def serve(endpoint: Endpoint, client: str | None = None) -> None:
     async def run() -> None:
         server = build_server(endpoint, identify)
         asyncio.get_running_loop().call_later(_WARM_UP_AFTER_SECONDS, endpoint.warm_up)
-        async with stdio_server() as (incoming, outgoing):
+        async with stdio_server(wire.Input(), wire.Output()) as (incoming, outgoing):
             unanswered: set[object] = set()
             streams = _Requests(incoming, unanswered), _Replies(outgoing, unanswered)
             await server.run(*streams, server.create_initialization_options())

@@ -44,9 +44,11 @@ class Encoder:
         return _unit(_unit(self._model.passages(texts)) - self._skew)
 
     def query(self, text: str) -> Vectors:
-        vector = _unit(self._model.query(text)) - self._skew
+        vector = self._model.query(text)
         # einsum keeps to this thread, where a matrix product would wake those of BLAS.
-        return _unit(np.einsum("i,ij", vector, _question_map()) if self._is_default else vector)
+        return _unit(
+            np.einsum("i,ij", vector, _question_map()) if self._is_default else _unit(vector) - self._skew
+        )
 
 
 class _MeanPooled:
@@ -63,10 +65,11 @@ class _MeanPooled:
 
     def query(self, text: str) -> Vectors:
         ids = self._tokenizer.encode(text, padding=None, truncation=None).ids
-        tokens = np.array([ids[:-1][: _MOST_TOKENS - 1] + ids[-1:]], np.int64)
-        given = {"input_ids": tokens, "attention_mask": np.ones_like(tokens), "token_type_ids": tokens * 0}
+        ids = ids[:-1][: _MOST_TOKENS - 1] + ids[-1:]
+        rows = np.array([[ids], [[1] * len(ids)], [[0] * len(ids)]], np.int64)
+        given = {"input_ids": rows[0], "attention_mask": rows[1], "token_type_ids": rows[2]}
         output: Vectors = self._network.run(None, {name: given[name] for name in self._inputs})[0][0]
-        return output.mean(axis=0) if output.ndim == 2 else output
+        return output.sum(axis=0) / len(output) if output.ndim == 2 else output
 
 
 class _FromCatalogue:
@@ -97,5 +100,5 @@ def _skew(unrelated: Vectors) -> Vectors | int:
 
 
 def _unit(rows: Vectors) -> Vectors:
-    scaled: Vectors = rows / np.linalg.norm(rows, axis=-1, keepdims=True).clip(1e-9)
+    scaled: Vectors = rows / np.sqrt(np.vecdot(rows, rows) + 1e-18)[..., None]
     return scaled

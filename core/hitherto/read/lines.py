@@ -15,12 +15,15 @@ _LONGEST_TOKEN = 4  # In characters, as `count_tokens` reckons.
 # What JSON lets through: other line breaks, direction overrides, invisible tag characters,
 # and the "</" and "<|" that would close a tag or a turn of the prompt around the line.
 _UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\U000e0000-\U000e007f]|(?<=<)[/|]")
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def quoted(text: str, most: int = LINE_TOKENS) -> str:
     """A JSON string of at most `most` tokens. "(cut)" follows it when text was left out."""
-    kept = _beginning(text, max(most, _FEWEST_TOKENS))
-    return f'"{_escaped(text)}"' if kept == text else f'"{_escaped(kept)}…" (cut)'
+    whole = _escaped(text)
+    is_short = len(whole.encode()) <= most  # No token is shorter than a byte.
+    kept = text if is_short else _beginning(text, max(most, _FEWEST_TOKENS))
+    return f'"{whole}"' if kept == text else f'"{_escaped(kept)}…" (cut)'
 
 
 def opening(text: str) -> str:
@@ -60,7 +63,7 @@ def _beginning(text: str, most: int) -> str:
 
 
 def _escaped(text: str) -> str:
-    return _UNSAFE.sub(_spelled_out, json.dumps(text, ensure_ascii=False)[1:-1])
+    return _UNSAFE.sub(_spelled_out, _to_json(text)[1:-1])
 
 
 def _spelled_out(found: re.Match[str]) -> str:

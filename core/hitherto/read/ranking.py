@@ -6,7 +6,7 @@ from datetime import date, datetime, time, timedelta
 
 from hitherto.store.search import Match
 from hitherto.times import local_day, now, to_micros
-from hitherto.write.analysis import analyse
+from hitherto.write.analysis import topic_in
 from hitherto.write.date_phrases import find_phrases
 
 _ASKS_WHAT_CAME_BEFORE = re.compile(r"(?i)\b(?:before|used to|previous\w*|formerly|originally|earlier)\b")
@@ -58,7 +58,7 @@ def is_about_another(match: Match, query: str) -> bool:
 
 def rank(query: str, matches: Sequence[Match]) -> list[tuple[str, float]]:
     """Each relevant (fact, score), the best first."""
-    topic = analyse(query).topic
+    topic = topic_in(query)
     on_topic = [_TOPIC_BONUS * (topic is not None and match.topic == topic) for match in matches]
     relevance = [_relevance(match) + bonus for match, bonus in zip(matches, on_topic, strict=True)]
     if max(relevance, default=0) < _SOMETHING_KNOWN:

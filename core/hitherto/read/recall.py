@@ -75,9 +75,9 @@ class _Answers:
             page = ranked[start : start + limit]
             matched = self._reader.by_id([fact for fact, _ in page])
             answers = {fact: self._answer_for(memory) for fact, memory in matched.items()}
-            allowed = self._reader.by_id([answer.id for answer in answers.values()], self._where)
+            allowed = self._reader.passing([answer.id for answer in answers.values()], self._where)
             for fact, score in page:
-                if fact in answers and (answer := allowed.get(answers[fact].id)) and answer.id not in hits:
+                if (answer := answers.get(fact)) and answer.id in allowed and answer.id not in hits:
                     was = [matched[fact]] if matched[fact].order < answer.order else []
                     hits[answer.id] = Hit(answer, score, replaced=was)
             if len(hits) >= limit:

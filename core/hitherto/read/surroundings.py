@@ -1,7 +1,6 @@
 """What stands around a memory: the facts that it replaced, and those that may contradict it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime
 
 from hitherto.model import Filter, Hit, Memory, State
@@ -17,7 +16,7 @@ def with_surroundings(reader: Reader, hits: list[Hit], as_of: datetime | None = 
     for index, hit in enumerate(hits):
         direct = replaced.get(hit.memory.id, [])[:_MOST_REPLACED]
         matched = [old for old in hit.replaced if old not in direct]
-        hits[index] = replace(hit, replaced=direct + matched, rivals=rivals.get(hit.memory.id, []))
+        hits[index] = Hit(hit.memory, hit.score, direct + matched, rivals.get(hit.memory.id, []))
     return hits
 
 

@@ -98,11 +98,14 @@ class Database:
             work()
 
     def rows(self, sql: str, bindings: Bindings = ()) -> list[Row]:
-        with self.connection() as connection:
-            try:
-                return connection.execute(sql, bindings).fetchall()
-            except UnicodeDecodeError as error:
-                raise DamagedStoreError(self.path) from error
+        connection: apsw.Connection | None = getattr(self._borrowed, "connection", None)
+        if connection is None:
+            with self.connection():
+                return self.rows(sql, bindings)
+        try:
+            return connection.execute(sql, bindings).fetchall()
+        except UnicodeDecodeError as error:
+            raise DamagedStoreError(self.path) from error
 
     def column(self, sql: str, bindings: Bindings = ()) -> list[Any]:
         return [row[0] for row in self.rows(sql, bindings)]

@@ -52,6 +52,12 @@ class Reader:
             return {}
         return {memory.id: memory for memory in self.select(where, (f"m.id IN {EACH}", [to_json(ids)]))}
 
+    def passing(self, ids: Collection[str], where: Filter) -> set[str]:
+        """Those that `by_id` would find."""
+        condition, bindings = self.condition(where)
+        sql = f"SELECT id FROM memories m WHERE m.id IN {EACH} AND {condition}"
+        return set(self.db.column(sql, [to_json(ids), *bindings]))
+
     def find(self, where: Filter, limit: int | None = None, offset: int = 0) -> list[Memory]:
         page = f"LIMIT {-1 if limit is None else int(limit)} OFFSET {int(offset)}"
         return self.select(where, tail=f"ORDER BY {_NEWEST_FIRST} {page}")
@@ -116,7 +122,7 @@ class Reader:
             ("m.id", where.ids),
         ]:
             if allowed is not None:
-                parts.append((f"{column} IN {EACH}", [to_json(allowed)]))
+                parts.append(_one_of(column, allowed))
         for comparison, moment in [
             ("m.valid_from >= ?", where.since),
             ("m.valid_from <= ?", where.until),
@@ -136,6 +142,13 @@ class Reader:
         if not where.wordings:
             parts.append(("m.merged_into IS NULL", []))
         return " AND ".join(sql for sql, _ in parts), [value for _, values in parts for value in values]
+
+
+def _one_of(column: str, values: Collection[str]) -> Condition:
+    """SQLite compares with so few directly, and builds an index for more."""
+    if len(values) <= 2:
+        return f"{column} IN ({', '.join('?' * len(values))})", list(values)
+    return f"{column} IN {EACH}", [to_json(values)]
 
 
 def _state_condition(where: Filter, *, only_approved: bool) -> Condition:

@@ -23,8 +23,8 @@ if TYPE_CHECKING:
     from hitherto.models.embedder import Vector
 
 _BLOCK = 4_096  # Memories. The work on one block stays in the processor's cache.
-# A sign counts twice where the query is strongest, and not at all where it is weakest.
-_WEAKEST, _STRONGEST = 0.3, 0.7
+# A sign counts once for each of these that the query passes there, in standard deviations.
+_STRENGTHS = (0.4, 1.0)
 
 
 class _Block(NamedTuple):
@@ -68,7 +68,7 @@ def save(db: Database, vectors: dict[int, Vector]) -> None:
     last = db.value("SELECT max(n) FROM vector_bits")
     if vectors and (last is None or min(vectors) < last):
         _renew_edition(db)
-    rows = ((n, _packed(vector > 0).tobytes()) for n, vector in vectors.items())
+    rows = ((n, _packed(vector > 0)) for n, vector in vectors.items())
     db.run_many("INSERT INTO vector_bits VALUES (?, ?)", rows)
 
 
@@ -83,13 +83,13 @@ def discard_all(db: Database) -> None:
 
 
 def distances(db: Database, query: Vector) -> Distances:
-    """The store must hold vectors of this length."""
+    """From a unit vector as long as the stored ones."""
     import numpy as np
 
-    strength = abs(query)
-    levels = np.sort(strength)[[int(share * len(query)) for share in (_WEAKEST, _STRONGEST)]]
-    packed = _packed(np.vstack([query > 0, strength >= levels[:, None]]))[:, :, None]
-    signs, masks = packed[0], packed[1:]
+    strength = abs(query) * len(query) ** 0.5
+    packed = b"".join(map(_packed, (query > 0, *(strength > least for least in _STRENGTHS))))
+    words = np.frombuffer(packed, np.uint64).reshape(1 + len(_STRENGTHS), -1, 1)
+    signs, masks = words[0], words[1:]
     blocks = _blocks(db)
     counts = [np.bitwise_count((block.words ^ signs) & masks).sum((0, 1), np.uint16) for block in blocks]
     return Distances(np.concatenate([block.numbers for block in blocks]), np.concatenate(counts))
@@ -129,11 +129,12 @@ def _read_more(db: Database, blocks: list[_Block]) -> None:
     blocks.append(_Block(numbers, np.ascontiguousarray(words)))
 
 
-def _packed(bits: NDArray[np.bool]) -> NDArray[np.uint64]:
+def _packed(bits: NDArray[np.bool]) -> bytes:
+    """In whole 64-bit words."""
     import numpy as np
 
-    padding = np.zeros((*bits.shape[:-1], -bits.shape[-1] % 64), bool)
-    return np.packbits(np.concatenate([bits, padding], axis=-1), axis=-1).view(np.uint64)
+    packed = np.packbits(bits).tobytes()
+    return packed + bytes(-len(packed) % 8)
 
 
 def _renew_edition(db: Database) -> None:

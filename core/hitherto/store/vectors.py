@@ -105,5 +105,5 @@ def _unpack(joined: bytes, count: int) -> Vectors:
     import numpy as np
 
     rows = np.frombuffer(joined, np.int8).reshape(count, -1).astype(np.float32)
-    rows /= np.sqrt(np.einsum("ij,ij->i", rows, rows)).clip(1)[:, None]
+    rows /= np.sqrt(np.maximum(np.vecdot(rows, rows), 1))[:, None]
     return rows

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from hitherto.write.lexicon import mentions
+from hitherto.write.lexicon import Mention, mentions
 from hitherto.write.subjects import subject_of
 from hitherto.write.topics import topic_of
 from hitherto.write.words import TITLES, Word, is_english, looks_like_name, split_words
@@ -22,7 +22,7 @@ class Analysis:
 def analyse(text: str) -> Analysis:
     words = split_words(text)
     known = mentions(words)
-    kinds = tuple(dict.fromkeys(kind for mention in known for kind in mention.kinds))
+    kinds = _kinds(known)
     products = {index for mention in known for index in range(mention.first, mention.last + 1)}
     names = {mention.first: mention.display for mention in known}
     subject, topic = "", None
@@ -31,6 +31,17 @@ def analyse(text: str) -> Analysis:
         subject, topic = subject_of(words, products), topic_of(words, kinds)
     entities = tuple(dict.fromkeys(names[index] for index in sorted(names)))
     return Analysis(subject, entities[:_MOST_ENTITIES], kinds, topic)
+
+
+def topic_in(text: str) -> str | None:
+    """As `analyse` gives it."""
+    words = split_words(text)
+    topic = topic_of(words, _kinds(mentions(words)))
+    return topic if topic and is_english(text) else None
+
+
+def _kinds(known: list[Mention]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(kind for mention in known for kind in mention.kinds))
 
 
 def _other_names(text: str, words: list[Word], products: set[int]) -> dict[int, str]:

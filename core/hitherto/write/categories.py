@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import builtins
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
@@ -103,7 +103,9 @@ class Categories:
         return self._classifier[1].classify(texts, vectors)
 
     def _by_key(self) -> dict[str, Category]:
-        fields = {key: asdict(category) for key, category in _DEFAULT_BY_KEY.items()}
+        fields: dict[str, dict[str, Any]] = {
+            key: {"name": each.name, "description": each.description} for key, each in _DEFAULT_BY_KEY.items()
+        }
         for setting, value in self._settings.shared_under(_PREFIX).items():
             key, _, field = setting.removeprefix(_PREFIX).partition(".")
             fields.setdefault(key, {})[field] = value

@@ -1,7 +1,7 @@
 """Splitting a statement into words, and telling ordinary English words from names."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ _WORD = re.compile(
     r"['’](?:s|m|ve|d|ll|re)\b|\w+(?:(?:[.&]|(?<=\d)[:,](?=\d)|['’](?!(?:s|m|ve|d|ll|re)\b))\w+)*[+#]*"
 )
 _SENTENCE_BREAK = re.compile(r"[.!?:;\n(\"“*•—–]|- ")
+_READ_AGAIN = 32  # Texts. Each step of a write reads the statement and its candidates.
 
 
 def word_set(words: str) -> frozenset[str]:
@@ -45,11 +46,17 @@ class Word(NamedTuple):
 
 
 def split_words(text: str) -> list[Word]:
+    return list(_split(text))
+
+
+@lru_cache(maxsize=_READ_AGAIN)
+def _split(text: str) -> list[Word]:
     words: list[Word] = []
+    end = 0
     for match in _WORD.finditer(text):
-        word, (start, end) = match.group(), match.span()
-        gap = text[words[-1].end : start] if words else "."
-        opens = gap != " " and _SENTENCE_BREAK.search(gap) is not None
+        word, start = match[0], match.start()
+        opens = not end or ((gap := text[end:start]) != " " and _SENTENCE_BREAK.search(gap) is not None)
+        end = match.end()
         words.append(Word(word, word.lower().replace("’", "'"), start, end, opens))
     return words
 
@@ -79,9 +86,10 @@ def looks_like_name(word: Word) -> bool:
     return not (word.opens_sentence and word.text[1:] == word.lower[1:] and is_ordinary(word.lower))
 
 
+@lru_cache(maxsize=_READ_AGAIN)
 def is_english(text: str) -> bool:
     """Names say nothing about the language, so only the other words count."""
-    letters = [letter for letter in text if letter.isalpha()]
+    letters = [] if text.isascii() else [letter for letter in text if letter.isalpha()]
     if sum(letter > "\u1eff" or "\u036f" < letter < "\u1e00" for letter in letters) * 3 > len(letters):
         return False
     words = split_words(text)
