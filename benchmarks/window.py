@@ -16,8 +16,10 @@ from benchmarks.stores import PASSPHRASE, add_history, copy_of_store
 from hitherto import Memories
 from hitherto_sync import Sync
 
-PARTS = ["paint", "scroll", "search", "pages", "follow", "import", "sync", "insights"]
+PARTS = ["paint", "scroll", "search", "pages", "insights", "follow", "import", "sync", "insights"]
 _STARTS = 5
+_SMALL = 1000
+_LOADING = ["pages", "insights", "import", "sync"]  # Between them, they import every module that is used.
 
 _REPORT_FIRST_PAINT = """
 import os, runpy, sys, time
@@ -55,6 +57,15 @@ def first_paint(home: Path) -> None:
         print(f"first paint, {measure}: {ours:.2f} s, bare {bare:.2f} s, {ours / bare:.1f}x", flush=True)
 
 
+def use_window(home: Path, facts: int, parts: list[str], *, quiet: bool = False) -> None:
+    """In a process of its own, so that its memory is the window's alone."""
+    if "sync" in parts:
+        with Memories.open(home) as memories:
+            Sync(memories).init(home.with_name("folder"), PASSPHRASE)
+    use = [sys.executable, "-m", "benchmarks.window_use", str(home), str(facts), *parts]
+    subprocess.run(use, check=True, stdout=subprocess.DEVNULL if quiet else None)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(PARTS)}; by default all, in that order")
@@ -68,17 +79,16 @@ def main() -> None:
         home = copy_of_store(options.size, options.keep or root, root / "home")
         with Memories.open(home) as memories:
             add_history(memories)
-        # As in an installed package, the modules are compiled once.
+        # As in an installed package, the modules are compiled beforehand: here, by using a small store.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["PYTHONPYCACHEPREFIX"] = str(root / "compiled")
+        use_window(
+            copy_of_store(_SMALL, options.keep or root, root / "small" / "home"), 5, _LOADING, quiet=True
+        )
         if "paint" in parts:
             first_paint(home)
-        if "sync" in parts:
-            with Memories.open(home) as memories:
-                Sync(memories).init(root / "folder", PASSPHRASE)
-        if parts != ["paint"]:  # In a process of its own, so that its memory is the window's alone.
-            use = [sys.executable, "-m", "benchmarks.window_use", str(home), str(options.facts), *parts]
-            subprocess.run(use, check=True)
+        if parts != ["paint"]:
+            use_window(home, options.facts, parts)
 
 
 if __name__ == "__main__":

@@ -36,6 +36,7 @@ from hitherto.model import (
 from hitherto.read import history
 from hitherto.read.activity import Event, activity
 from hitherto.store import refusals, snapshots
+from hitherto.store.id_list import IdList, id_list
 from hitherto.store.scrub import scrub_if_due, wipe
 from hitherto.store.sync_state import SyncState
 
@@ -194,7 +195,11 @@ class Memories(Curating):
 
     def current(self) -> Iterator[Memory]:
         """In all spaces, newest first."""
-        return self.caller.reader.stream(_CURRENT)
+        return self.stream()
+
+    def stream(self, where: Filter = _CURRENT, limit: int | None = None) -> Iterator[Memory]:
+        """As `find`, read a page at a time."""
+        return self.caller.reader.stream(where, limit)
 
     def find(self, where: Filter = _CURRENT, limit: int | None = None, offset: int = 0) -> list[Memory]:
         """Newest first."""
@@ -202,6 +207,10 @@ class Memories(Curating):
 
     def find_ids(self, where: Filter = _CURRENT) -> list[str]:
         return self.caller.reader.ids(where)
+
+    def id_list(self, where: Filter = _CURRENT) -> IdList:
+        """As `find_ids`, in far less memory."""
+        return id_list(self.caller.reader, where)
 
     def count(self, where: Filter = _CURRENT) -> int:
         return self.caller.reader.count(where)

@@ -1,23 +1,20 @@
 """Who and what the memories speak of, with all the names that each goes by. Nothing of it is stored."""
 
-import re
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Collection, MutableSequence
 from dataclasses import dataclass, field
 from sys import intern
-from typing import Any, NamedTuple, Self, cast
+from typing import Self
 
 from hitherto.model import APPROVED, Filter
 from hitherto.read import aliases, roles
+from hitherto.read.readings import Readings, key_of
 from hitherto.store import names
 from hitherto.store.names import Named
 from hitherto.store.reader import Reader
-from hitherto.store.rows import split_names
-from hitherto.write.subjects import RELATIONS
 from hitherto.write.words import is_ordinary
 
-_OPENING = re.compile(r"[\w-]+(?= (?!(?:the|an?|you|me|my|it|this|that)\b)|['’]s)")
 _TEXTS_KEPT = 4
 
 
@@ -56,19 +53,6 @@ class Entry:
     memories: Mentions = field(default_factory=Mentions)
 
 
-class _Reading(NamedTuple):
-    """What one memory says, whatever the others do."""
-
-    names: tuple[tuple[str, str], ...]  # Each with its key first.
-    introduced: tuple[roles.Naming, ...]
-    unnamed_roles: tuple[str, ...]
-    opening: str  # Its first word, if that may be a name that nothing else shows to be one.
-
-
-def key_of(name: str) -> str:
-    return " ".join(name.casefold().replace("’", "'").split())
-
-
 def role_name(role: str) -> str:
     return f"my {role}"
 
@@ -83,10 +67,10 @@ class Directory:
         self._uses: Counter[tuple[str, str]] = Counter()  # Of each key's spellings.
         self._roles: dict[str, dict[str, list[Named]]] = defaultdict(lambda: defaultdict(list))
         self._subjects: set[str] = set()
-        self._readings: dict[int, _Reading] = {}
+        self._readings = Readings()
         with reader.db.reading():
             self.marks = names.aliases(reader, self._where)
-            openings, spoken_of = self._read_all(earlier._readings if earlier else {})
+            openings, spoken_of = self._read_all(earlier._readings if earlier else Readings())
         self._note_openings(openings)
         self._spellings = {key: name for (key, name), _ in reversed(self._uses.most_common())}
         self._join_as_marked()
@@ -108,26 +92,24 @@ class Directory:
         """Whether it is the subject of some memory."""
         return not self._subjects.isdisjoint(entry.spellings)
 
-    def _read_all(self, known: dict[int, _Reading]) -> tuple[dict[str, Mentions], list[tuple[int, int, str]]]:
+    def _read_all(self, known: Readings) -> tuple[dict[str, Mentions], list[tuple[int, int, str]]]:
         """Returns the memories by their opening, and each (number, start, role) that gives no name."""
         holding, uses, subjects = self.holding, self._uses, set()
         openings: dict[str, Mentions] = defaultdict(Mentions)
         spoken_of = []
-        shared: dict[Any, Any] = {}
         for row in names.every(self._reader, self._where):
-            number, _, text, subject, entities, start, _ = row
-            words = hash((text, subject, entities))
-            reading = self._readings[words] = known.get(words) or _read(row, shared)
+            number, _, text, subject, _, start, _ = row
+            held, introduced, unnamed_roles, opening = self._readings.take(row, known)
             subjects.add(subject)
-            for spelled in reading.names:
+            for spelled in held:
                 holding[spelled[0]].add(number, start, text)
                 uses[spelled] += 1
-            for role, name, lasts in reading.introduced:
+            for role, name, lasts in introduced:
                 self._roles[key_of(name)][role].append(row._replace(end=None) if lasts else row)
-            for role in reading.unnamed_roles:
-                spoken_of.append((number, start, role))
-            if reading.opening:
-                openings[reading.opening].add(number, start, text)
+            for role in unnamed_roles:
+                spoken_of.append((number, start, intern(role)))
+            if opening:
+                openings[opening].add(number, start, text)
         self._subjects = set(map(key_of, subjects - {""}))
         return openings, spoken_of
 
@@ -189,39 +171,6 @@ class Directory:
             entry = self.by_key.setdefault(key, Entry(key, {key: key}))
             entry.memories.add(number, start)
             entry.roles.setdefault(role, [])
-
-
-def _read(row: Named, shared: dict[Any, Any]) -> _Reading:
-    """Equal parts are taken from `shared`, so that each is in memory once."""
-    introduced = roles.namings(row.text)
-    found = [*split_names(row.entities), *[naming.name for naming in introduced]]
-    if row.subject[:1].isupper() and not any(row.subject in name for name in found):
-        found.append(row.subject)
-    spoken_of, held = roles.roles_in(row.text), []
-    for name in found:
-        if name.lower() in RELATIONS:  # "Dad".
-            spoken_of.append(RELATIONS[name.lower()])
-        # "Dr Okafor" was introduced, and "Okafor" was read as a name of its own.
-        elif _is_a_name(name, row.text) and not (
-            introduced and any(name != each.name and name in each.name for each in introduced)
-        ):
-            spelled = key_of(name), name
-            held.append(shared.setdefault(spelled, spelled))
-    if introduced:
-        spoken_of = [role for role in spoken_of if all(role != each.role for each in introduced)]
-    match = _OPENING.match(row.text)
-    opening = intern(match[0]) if match and not row.entities.startswith(match[0]) else ""
-    reading = _Reading(tuple(held), tuple(introduced), tuple(spoken_of), opening)
-    return cast(_Reading, shared.setdefault(reading, reading))
-
-
-def _is_a_name(name: str, text: str) -> bool:
-    """Not a shouted word, a grade or a unit: "PASSED", "B2", "2000 IU"."""
-    if not name.isupper():
-        return True
-    is_shouted = len(name) > 4 and is_ordinary(name.lower())
-    is_unit = text.partition(name)[0].rstrip()[-1:].isdigit() and len(name) < 5
-    return not (is_shouted or is_unit or re.fullmatch(r"[A-Z]\d", name))
 
 
 def _holder(terms: list[tuple[int, int | None, Entry]], moment: int) -> Entry | None:

@@ -13,8 +13,9 @@ from hitherto.errors import InvalidInputError, NotFoundError
 from hitherto.limits import checked_label
 from hitherto.model import APPROVED, Filter, Memory, State
 from hitherto.read import roles
-from hitherto.read.directory import Directory, Entry, key_of, role_name
+from hitherto.read.directory import Directory, Entry, role_name
 from hitherto.read.graph import Graph, graph, holds_now
+from hitherto.read.readings import key_of
 from hitherto.times import from_micros
 from hitherto.write import naming
 from hitherto.write.lexicon import known_names

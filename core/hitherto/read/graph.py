@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from hitherto.read.directory import Directory, Entry, key_of
+from hitherto.read.directory import Directory, Entry
+from hitherto.read.readings import key_of
 from hitherto.store.names import Named
 from hitherto.store.rows import split_names
 from hitherto.times import now, to_micros

@@ -40,8 +40,8 @@ class Named(NamedTuple):
 def every(reader: Reader, where: Filter) -> Iterator[Named]:
     """Newest first, a page at a time. Read it within one transaction."""
     condition, bindings = reader.condition(where)
-    listed = f"""SELECT json_group_array(n ORDER BY valid_from DESC, n DESC)
-        FROM memories m NOT INDEXED WHERE {condition}"""
+    listed = f"""SELECT json_group_array(n)
+        FROM (SELECT n FROM memories m WHERE {condition} ORDER BY valid_from DESC, n DESC)"""
     numbers = array("q", json.loads(reader.db.value(listed, bindings)))
     for at in range(0, len(numbers), _PAGE):
         yield from map(Named._make, reader.db.rows(_NUMBERED, [to_json(numbers[at : at + _PAGE])]))

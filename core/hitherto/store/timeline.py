@@ -1,5 +1,7 @@
 """When memories were said, replaced and expired."""
 
+import json
+from collections import Counter
 from collections.abc import Collection
 from datetime import date, datetime
 
@@ -62,15 +64,19 @@ def expired_between(reader: Reader, where: Filter, start: datetime, end: datetim
 
 
 def added_by_day(reader: Reader, where: Filter) -> list[tuple[date, str, int]]:
-    """Each (day, category, count). One day and category can come several times."""
+    """Each (day, category, count)."""
     condition, bindings = reader.condition(where)
+    # A row for each category, since one for each quarter is nearly one for each memory.
     rows = reader.db.rows(
-        f"""SELECT written_at / {_QUARTER}, coalesce(category, ''), count(*) FROM memories m
-        WHERE {condition} GROUP BY 1, 2""",
+        f"""SELECT coalesce(category, ''), json_group_array(written_at / {_QUARTER}) FROM memories m
+        WHERE {condition} GROUP BY 1""",
         bindings,
     )
-    days = {quarter: _day(quarter) for quarter in {row[0] for row in rows}}
-    return [(days[quarter], category, count) for quarter, category, count in rows]
+    return [
+        (day, category, count)
+        for category, quarters in rows
+        for day, count in Counter(map(_day, json.loads(quarters))).items()
+    ]
 
 
 def replaced_by_day(reader: Reader, where: Filter) -> list[tuple[date, int]]:

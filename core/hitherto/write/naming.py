@@ -6,7 +6,8 @@ from collections.abc import Collection, Sequence
 from hitherto.caller import Caller
 from hitherto.model import READABLE, Filter
 from hitherto.read.aliases import Mark, read_mark
-from hitherto.read.directory import Directory, Entry, Mentions, key_of
+from hitherto.read.directory import Directory, Entry, Mentions
+from hitherto.read.readings import key_of
 from hitherto.store import names
 from hitherto.store.changes import new_id
 

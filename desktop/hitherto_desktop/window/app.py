@@ -46,8 +46,7 @@ def show_window(home: str | os.PathLike[str] | None = None) -> MainWindow:
     process.tune()
     session = Session(home_folder(home))
     window = MainWindow(session)
-    session.opened.connect(lambda: prepare_model(session))
-    session.opened.connect(lambda: session.run(session, _load_further_pages, lambda _: None))
+    window.begun.connect(lambda: prepare_model(session, then=_load_further_pages))
     window.show()
     # After the first paint, which would otherwise share the interpreter with the store's imports.
     QTimer.singleShot(0, session, lambda: _start(window))

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
@@ -31,6 +31,8 @@ _CLOCK_MS = 60_000  # Memories expire, and "today" ends, without any write.
 
 
 class MainWindow(QMainWindow):
+    begun = Signal()  # A store is open, and its first page is shown.
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
@@ -63,7 +65,7 @@ class MainWindow(QMainWindow):
         self._forget_pages()
 
         session.opening.connect(self._forget_pages)
-        session.opened.connect(self._begin)
+        session.opened.connect(self._prepare)
         session.open_failed.connect(self._show_failure)
         session.changed.connect(self._refresh)
         session.noticed.connect(self.toast.tell)
@@ -130,13 +132,21 @@ class MainWindow(QMainWindow):
         event.accept()
         registry.on_drop(self.session, self, _dropped(event))
 
+    def _prepare(self) -> None:
+        """Making the first page and showing it each take a moment, so events are let in between."""
+        page = self._made("memories")
+        self.session.read(page, lambda _: None, lambda _: self._begin())
+
     def _begin(self) -> None:
+        if not self.session.is_open:
+            return
         for action in self._need_store:
             action.setEnabled(True)
         self.sidebar.setEnabled(True)
         self.session.go("memories", search=True)
         self.sidebar.refresh()
         registry.on_opened(self.session, self)
+        self.begun.emit()
 
     def _forget_pages(self) -> None:
         for action in self._need_store:
@@ -159,15 +169,19 @@ class MainWindow(QMainWindow):
             if self.page is not None:
                 self.page.refresh()
 
-    def _show_page(self, key: str, wish: dict[str, Any]) -> None:
-        entry = next((entry for entry in self.entries if entry.key == key), None)
-        if entry is None or not self.session.is_open:
-            return
+    def _made(self, key: str) -> Page:
         if key not in self._pages:
+            (entry,) = (entry for entry in self.entries if entry.key == key)
             self._pages[key] = entry.make(self.session)
             self._pages[key].category_shown.connect(self.sidebar.mark_category)
-            self._stack.addWidget(self._pages[key])
-        page = self._pages[key]
+        return self._pages[key]
+
+    def _show_page(self, key: str, wish: dict[str, Any]) -> None:
+        if not self.session.is_open:
+            return
+        page = self._made(key)
+        if self._stack.indexOf(page) < 0:
+            self._stack.addWidget(page)
         if self.page is not None and self.page is not page:
             self.page.leave()
         self._show_cover(None)

@@ -1,15 +1,23 @@
 """Gets the search model ready once a store is open."""
 
+from collections.abc import Callable
+
 from hitherto.errors import CancelledError, HithertoError
 from hitherto_desktop.window.session import Session
 
 
-def prepare_model(session: Session) -> None:
+def prepare_model(session: Session, then: Callable[[], object]) -> None:
+    """`then` follows on another thread. Both at once would leave the GUI thread too few turns."""
+
+    def follow(_: None = None) -> None:
+        session.run(session, then, lambda _: None)
+
     def go_on(downloaded: bool) -> None:
         if downloaded:
-            session.read(session, lambda memories: memories.warm_up(), lambda _: None)
+            session.read(session, lambda memories: memories.warm_up(), follow)
         else:
             download_model(session)
+            follow()
 
     session.read(session, lambda memories: memories.embedder.downloaded, go_on)
 

@@ -1,8 +1,9 @@
 """Sets the process up for a window that stays open all day and must never hesitate."""
 
+import builtins
 import ctypes
 import gc
-import linecache
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -17,6 +18,9 @@ _LONGEST_COLLECTION = 0.008
 def tune() -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
     _share_one_heap()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # More would spin on the GUI thread's core.
+    # For `from __feature__`, which is not used here, PySide reads the source of every module imported.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
     gc.set_threshold(*gc.get_threshold()[:2], 2)  # Full searches come sooner, while they are short.
     if _keep_collections_short not in gc.callbacks:
         gc.callbacks.append(_keep_collections_short)
@@ -24,7 +28,6 @@ def tune() -> None:
 
 def give_back_memory() -> None:
     """After large work. glibc by itself returns only the top of its heap."""
-    linecache.clearcache()  # PySide reads the source of every module that is imported.
     if trim := _glibc("malloc_trim"):
         trim(0)
 

@@ -44,7 +44,7 @@ class Row:
 class RowModel(QAbstractListModel):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.keys: list[str] = []
+        self.keys: Sequence[str] = []
         self.rows: dict[str, Row] = {}
 
     def rowCount(self, parent: Index | None = None) -> int:
@@ -96,7 +96,7 @@ class RowList(QTableView):
         self.doubleClicked.connect(lambda index: self.opened.emit(self.keys[index.row()]))
 
     @property
-    def keys(self) -> list[str]:
+    def keys(self) -> Sequence[str]:
         return self.source.keys
 
     @property
@@ -107,7 +107,7 @@ class RowList(QTableView):
         self.verticalHeader().setDefaultSectionSize(height)
         self.verticalScrollBar().setSingleStep(height // 3)
 
-    def show_keys(self, keys: list[str], rows: Mapping[str, Row], *, afresh: bool = False) -> None:
+    def show_keys(self, keys: Sequence[str], rows: Mapping[str, Row], *, afresh: bool = False) -> None:
         """Unless `afresh`, the same rows stay selected and in the same place on screen."""
         self._fresh = set(rows)
         # Rows in view keep their old look until they are read again, so that nothing flickers.
@@ -155,7 +155,7 @@ class RowList(QTableView):
         # Entered from Python, a paint takes the interpreter's lock once, and not for every call to the model.
         super().paintEvent(event)
 
-    def _rearrange(self, keys: list[str], rows: dict[str, Row], afresh: bool) -> None:
+    def _rearrange(self, keys: Sequence[str], rows: dict[str, Row], afresh: bool) -> None:
         bar, top = self.verticalScrollBar(), max(0, self.rowAt(0))
         anchors = {
             key: self.rowViewportPosition(top + at)
@@ -212,7 +212,7 @@ class RowList(QTableView):
         most = self.viewport().height() // self.verticalHeader().defaultSectionSize() + 2
         return range(first, min(first + most, len(self.keys)))
 
-    def _near(self) -> list[str]:
+    def _near(self) -> Sequence[str]:
         shown = self._in_view()
         return self.keys[max(0, shown.start - _READ_AHEAD) : shown.stop + _READ_AHEAD]
 
@@ -235,7 +235,7 @@ class RowList(QTableView):
                 self.rows_wanted.emit(missing)
 
 
-def _positions(keys: list[str], wanted: Collection[str], near: int) -> list[int]:
+def _positions(keys: Sequence[str], wanted: Collection[str], near: int) -> list[int]:
     """Rows seldom move far, and looking through a long list takes a visible moment."""
     start = max(0, near - _USUAL_MOVE)
     found = [at for at, key in enumerate(keys[start : near + _USUAL_MOVE], start) if key in wanted]

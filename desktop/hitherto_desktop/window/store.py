@@ -16,7 +16,7 @@ _REST_PER_CHANGE = 1 / 40_000
 _LONGEST_REST = 0.25  # So that a change shows within a second.
 _LONGEST_REST_AT_WORK = 3
 _LARGE_BACKLOG = 100
-_CACHE_MEGABYTES = 12  # The window stays open all day, and the system caches the file too.
+_CACHE_MEGABYTES = 8  # The window stays open all day, and the system caches the file too.
 
 
 class OpenStore:

@@ -26,6 +26,8 @@ class Line(QAbstractButton):
     def __init__(self, text: str, detail: str, pressed: Callable[[], object], *, faded: bool = False) -> None:
         super().__init__()
         self._faded = faded
+        self._fonts = theme.font(), theme.font("small")
+        self._heights: dict[int, int] = {}
         self._upper, self._lower = _wrapping(isolated(text)), _wrapping(detail)
         self.setText(literal(text))
         self.setAccessibleName(text)
@@ -39,26 +41,31 @@ class Line(QAbstractButton):
         self.clicked.connect(lambda: pressed())
 
     def heightForWidth(self, width: int) -> int:
-        for text, size in ((self._upper, ""), (self._lower, "small")):
+        if width not in self._heights:  # Nested layouts ask some thirty times.
+            self._wrap(width)
+            lower = self._lower.size().height() + 2 if self._lower.text() else 0
+            self._heights[width] = ceil(self._upper.size().height() + lower) + 2 * _TOP
+        return self._heights[width]
+
+    def _wrap(self, width: int) -> None:
+        for text, font in zip((self._upper, self._lower), self._fonts, strict=True):
             if text.textWidth() != (room := max(width - 2 * _SIDE, 40)):
                 text.setTextWidth(room)
-                text.prepare(font=theme.font(size))
-        lower = self._lower.size().height() + 2 if self._lower.text() else 0
-        return ceil(self._upper.size().height() + lower) + 2 * _TOP
+                text.prepare(font=font)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         shades = theme.colours()
-        self.heightForWidth(self.width())
+        self._wrap(self.width())
         with QPainter(self) as painter:
             if self.underMouse() or self.hasFocus():
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setPen(QColor(shades.accent_text if self.hasFocus() else shades.chip))
                 painter.setBrush(QColor(shades.chip))
                 painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
-            painter.setFont(theme.font())
+            painter.setFont(self._fonts[0])
             painter.setPen(QColor(shades.muted if self._faded else shades.text))
             painter.drawStaticText(_SIDE, _TOP, self._upper)
-            painter.setFont(theme.font("small"))
+            painter.setFont(self._fonts[1])
             painter.setPen(QColor(shades.muted))
             painter.drawStaticText(_SIDE, _TOP + ceil(self._upper.size().height()) + 2, self._lower)
 

@@ -7,6 +7,7 @@ from hitherto.memories import Memories
 from hitherto.model import DEFAULT_SPACE, EVERYTHING, READABLE, Filter, Hit, Memory, State
 from hitherto.read.gist import gist
 from hitherto.read.phrases import counted, period
+from hitherto.store.id_list import IdList
 from hitherto.times import local_day, now
 from hitherto_desktop.window.rows import Row
 from hitherto_desktop.window.widgets import Tone
@@ -25,7 +26,7 @@ _FIRST_ROWS = 50
 
 @dataclass(frozen=True, slots=True)
 class Listing:
-    ids: list[str]
+    ids: IdList
     rows: dict[str, Row]
     store_is_empty: bool
 
@@ -33,9 +34,10 @@ class Listing:
 def listing(memories: Memories, query: str, where: Filter) -> Listing:
     if query:
         hits = memories.search(query, where, _MOST_FOUND, prefix=True)
-        ids, rows = [hit.memory.id for hit in hits], {hit.memory.id: _row(hit) for hit in hits}
+        rows = {hit.memory.id: _row(hit) for hit in hits}
+        ids = IdList(" ".join(rows))
     else:
-        ids = memories.find_ids(where)
+        ids = memories.id_list(where)
         rows = rows_of(memories, ids[:_FIRST_ROWS])
     return Listing(ids, rows, not ids and not memories.find(Filter(READABLE), 1))
 

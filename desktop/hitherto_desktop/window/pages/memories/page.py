@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QSplitter, QStackedWidget
 
 from hitherto.model import Filter, State
+from hitherto.store.id_list import IdList
 from hitherto_desktop.window.add_dialog import AddDialog
 from hitherto_desktop.window.controls import SearchBox
 from hitherto_desktop.window.page import Page
@@ -152,13 +153,13 @@ class MemoriesPage(Page):
         self._results.setCurrentWidget(self.list if ids else empty)
         self.detail.setVisible(not found.store_is_empty)
 
-    def _keep_chosen(self, ids: list[str]) -> None:
+    def _keep_chosen(self, ids: IdList) -> None:
         """What is being looked at stays, even once another program has made it fall outside the filter."""
         (chosen,) = self.list.selected
         if chosen not in ids:
             place = self.list.keys.index(chosen)
             above = self.list.keys[place - 1] if place else None
-            ids.insert(ids.index(above) + 1 if above in ids else place, chosen)
+            ids.insert(ids.index(above) + 1 if above and above in ids else place, chosen)
 
     def _show_chosen(self) -> None:
         ids, self._may_leave = self.list.selected, []

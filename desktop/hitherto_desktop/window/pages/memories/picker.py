@@ -1,15 +1,14 @@
 """Lets the owner say which earlier memory one replaces."""
 
-from dataclasses import replace
-
 from PySide6.QtWidgets import QWidget
 
 from hitherto.memories import Memories
 from hitherto.model import APPROVED, Filter, Memory, Relation
 from hitherto_desktop.window.controls import SearchBox
 from hitherto_desktop.window.dialogs import Dialog
-from hitherto_desktop.window.pages.memories.listing import Listing, listing, rows_of
+from hitherto_desktop.window.pages.memories.listing import listing, rows_of
 from hitherto_desktop.window.pages.parts import framed_list
+from hitherto_desktop.window.rows import Row
 from hitherto_desktop.window.session import Session
 from hitherto_desktop.window.widgets import Label, add
 from hitherto_desktop.window.words import quoted
@@ -48,15 +47,15 @@ class ReplacesDialog(Dialog):
     def _find(self) -> None:
         memory, query = self._memory, self.search.query
 
-        def find(memories: Memories) -> Listing:
+        def find(memories: Memories) -> tuple[list[str], dict[str, Row]]:
             where = Filter(APPROVED, [memory.space])
             found = listing(memories, query or memory.text, where)
             # Before anything is typed: the likeliest, then the latest.
             latest = [] if query else [each.id for each in memories.find(where, _MOST_OFFERED)]
-            ids = [each for each in dict.fromkeys(found.ids + latest) if each != memory.id][:_MOST_OFFERED]
-            return replace(found, ids=ids, rows=rows_of(memories, ids))
+            ids = [each for each in dict.fromkeys([*found.ids, *latest]) if each != memory.id][:_MOST_OFFERED]
+            return ids, rows_of(memories, ids)
 
-        def show(found: Listing) -> None:
-            self.list.show_keys(found.ids, found.rows, afresh=True)
+        def show(found: tuple[list[str], dict[str, Row]]) -> None:
+            self.list.show_keys(*found, afresh=True)
 
         self._session.read(self, find, show, self.fail, key="find")
