@@ -125,6 +125,19 @@ def test_a_long_list_stops_on_a_screen_only(memories, capsys, monkeypatch):
     assert shown.count("jam") == 100 and "100 of 105" in shown
 
 
+def test_a_list_of_many_pages_is_whole_and_in_order(memories, capsys, monkeypatch):
+    monkeypatch.setattr("gc.disable", lambda: None)
+    monkeypatch.setattr("hitherto.store.reader._PAGE", 3)
+    monkeypatch.setattr("hitherto_desktop.cli.output._WRITTEN_AT_ONCE", 4)
+    memories.store_verbatim([Statement(f"Shelf {n} holds jam") for n in range(12)])
+    newest_first = [memory.id for memory in memories.find()]
+    run(["list", "--json"])
+    assert [each["id"] for each in json.loads(capsys.readouterr().out)] == newest_first
+    run(["list", "--limit", "7"])
+    rows = capsys.readouterr().out.splitlines()[1:]
+    assert [row[:8] for row in rows] == [each[:8] for each in newest_first[:7]]
+
+
 @posix_only
 def test_a_pasted_list_ends_at_the_first_ctrl_d(memories):
     keyboard, terminal = os.openpty()

@@ -1,6 +1,6 @@
 """A change: the unit of the log, of sync and of the lossless export."""
 
-import secrets
+import os
 from typing import Any, TypedDict
 
 
@@ -25,7 +25,7 @@ _NOT_CONTENT = frozenset(
 
 
 def new_id() -> str:
-    return secrets.token_hex(8)
+    return os.urandom(8).hex()
 
 
 def pair_target(one: str, other: str) -> str:

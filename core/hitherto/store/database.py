@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import apsw
+import orjson
 
 from hitherto.errors import StoreError
 from hitherto.store import files, snapshots
@@ -109,6 +110,11 @@ class Database:
 
     def column(self, sql: str, bindings: Bindings = ()) -> list[Any]:
         return [row[0] for row in self.rows(sql, bindings)]
+
+    def numbers(self, sql: str, bindings: Bindings = ()) -> list[int]:
+        """A column named `n`, in its order. As one value it crosses into Python much faster than in rows."""
+        found: list[int] = orjson.loads(self.value(f"SELECT json_group_array(n) FROM ({sql})", bindings))
+        return found
 
     def value(self, sql: str, bindings: Bindings = ()) -> Any:
         rows = self.rows(sql, bindings)

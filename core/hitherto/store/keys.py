@@ -5,9 +5,7 @@ its key, in the 16 bytes that the cipher leaves readable.
 """
 
 import os
-import secrets
 from dataclasses import dataclass, field
-from hashlib import blake2b
 from pathlib import Path
 from typing import Self
 
@@ -35,7 +33,7 @@ class Key:
 
     @classmethod
     def new(cls) -> Self:
-        return cls(secrets.token_bytes(CODE_BYTES))
+        return cls(os.urandom(CODE_BYTES))
 
     @classmethod
     def from_code(cls, code: str | None) -> Self | None:
@@ -62,6 +60,8 @@ class Key:
         keychain.forget(_entry(self.label))
 
     def _derive(self, purpose: bytes, length: int) -> bytes:
+        from hashlib import blake2b
+
         return blake2b(key=self.secret, person=purpose, digest_size=length).digest()
 
 

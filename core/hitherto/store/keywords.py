@@ -3,8 +3,6 @@
 import math
 from collections.abc import Sequence
 
-import orjson
-
 from hitherto.store import terms
 from hitherto.store.database import Database
 
@@ -35,7 +33,4 @@ def coverage(db: Database, words: Sequence[str], *, prefix: bool = False) -> dic
 
 
 def _holders(db: Database, phrase: str, most: int) -> list[int]:
-    # One JSON value crosses into Python much faster than a row each.
-    listed = "SELECT json_group_array(rowid) FROM (SELECT rowid FROM keywords WHERE keywords MATCH ? LIMIT ?)"
-    numbers: list[int] = orjson.loads(db.value(listed, (phrase, most)))
-    return numbers
+    return db.numbers("SELECT rowid AS n FROM keywords WHERE keywords MATCH ? LIMIT ?", (phrase, most))

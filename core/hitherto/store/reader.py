@@ -9,13 +9,14 @@ from hitherto.errors import InvalidInputError, NotFoundError
 from hitherto.model import APPROVED, EVERYTHING, Filter, Grant, Memory, State
 from hitherto.store import terms
 from hitherto.store.database import Database
+from hitherto.store.id_list import id_list
 from hitherto.store.rows import EACH, MEMORY_COLUMNS, to_json, to_memory
 from hitherto.times import now, to_micros
 
 SHORT_ID = 8
 _ID_PREFIX = re.compile("[0-9a-f]{4,16}")
 _NEWEST_FIRST = "m.valid_from DESC, m.written_at DESC, m.stamp DESC"
-_PAGE = 1_000
+_PAGE = 500
 _NEVER = 2**62
 _END = f"min(coalesce(m.valid_to, {_NEVER}), coalesce(m.expires_at, {_NEVER}))"
 
@@ -64,17 +65,20 @@ class Reader:
 
     def ids(self, where: Filter) -> list[str]:
         """In the order of `find`, for a view that loads its rows as they are shown."""
-        condition, bindings = self.condition(where)
-        # As one value: APSW takes the GIL anew for each row, which is slow beside a busy thread.
-        listed = f"SELECT group_concat(id, ' ' ORDER BY {_NEWEST_FIRST}) FROM memories m WHERE {condition}"
-        return str(self.db.value(listed, bindings) or "").split()
+        return id_list(self, where)[:]
 
-    def stream(self, where: Filter) -> Iterator[Memory]:
-        """As `find`, holding one page in memory at a time."""
-        ids = self.ids(where)
-        for start in range(0, len(ids), _PAGE):
-            page = self.by_id(ids[start : start + _PAGE], where)
-            yield from (page[each] for each in ids[start : start + _PAGE] if each in page)
+    def stream(self, where: Filter, limit: int | None = None) -> Iterator[Memory]:
+        """As `find`, holding one page in memory at a time, and no transaction in between."""
+        condition, bindings = self.condition(where)
+        listed = f"SELECT n FROM memories m WHERE {condition} ORDER BY {_NEWEST_FIRST} LIMIT ?"
+        numbers = self.db.numbers(listed, [*bindings, -1 if limit is None else limit])
+        page = (
+            f"SELECT {MEMORY_COLUMNS} FROM json_each(?) CROSS JOIN memories m ON n = value WHERE {condition}"
+        )
+        for start in range(0, len(numbers), _PAGE):
+            yield from map(
+                to_memory, self.db.rows(page, [to_json(numbers[start : start + _PAGE]), *bindings])
+            )
 
     def count(self, where: Filter) -> int:
         condition, bindings = self.condition(where)

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-import orjson
-
 from hitherto.model import Filter
 from hitherto.store import keywords, signs, vectors
 from hitherto.store.database import Database, Row
@@ -109,10 +107,7 @@ def _numbers(db: Database, condition: Condition, among: list[int] | None = None)
     sql, bindings = condition
     if among is not None:
         sql, bindings = f"m.n IN {EACH} AND {sql}", [to_json(among), *bindings]
-    numbers: list[int] = orjson.loads(
-        db.value(f"SELECT json_group_array(n) FROM memories m WHERE {sql}", bindings)
-    )
-    return numbers
+    return db.numbers(f"SELECT n FROM memories m WHERE {sql}", bindings)
 
 
 def _by_tag(db: Database, condition: Condition, tags: Collection[str], wanted: int) -> list[int]:

@@ -3,12 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from hashlib import blake2b
 
 # Scripts written without spaces are indexed character by character, and searched as pairs.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff"
-_UNSPACED_CHARACTER = re.compile(f"[{_UNSPACED}]")
-_WORD = re.compile(f"([{_UNSPACED}]+)|[^\\s\\0-/:-@[-`{{-~\u2010-\u2027\u3001-\u303f{_UNSPACED}]+")
+# Compiled on first use, since that takes 4 ms.
+_UNSPACED_CHARACTER = f"[{_UNSPACED}]"
+_WORD = f"([{_UNSPACED}]+)|[^\\s\\0-/:-@[-`{{-~\u2010-\u2027\u3001-\u303f{_UNSPACED}]+"
 _MAX_TERMS = 32
 
 STOP_WORDS = frozenset(
@@ -22,6 +22,8 @@ STOP_WORDS = frozenset(
 
 def digest(text: str) -> int:
     """Equal for texts that differ only in case, spacing or a closing full stop."""
+    from hashlib import blake2b  # It loads OpenSSL, which a list need not wait for.
+
     plain = " ".join(unicodedata.normalize("NFC", text).casefold().split()).rstrip(".!")
     return int.from_bytes(blake2b(plain.encode(), digest_size=8).digest(), signed=True)
 
@@ -36,13 +38,13 @@ def tags(entities: Iterable[str], kinds: Iterable[str], topic: str | None) -> se
 
 
 def indexable(text: str) -> str:
-    return text if text.isascii() else _UNSPACED_CHARACTER.sub(r" \g<0> ", _plain(text))
+    return text if text.isascii() else re.sub(_UNSPACED_CHARACTER, r" \g<0> ", _plain(text))
 
 
 def search_terms(query: str) -> list[str]:
     """The words worth looking for. All of them, when there are only stop words."""
     terms: list[str] = []
-    for word in _WORD.finditer(_plain(query).lower()):
+    for word in re.finditer(_WORD, _plain(query).lower()):
         if run := word[1]:
             terms += [" ".join(run[start : start + 2]) for start in range(max(1, len(run) - 1))]
         else:

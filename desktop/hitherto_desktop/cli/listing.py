@@ -3,6 +3,7 @@
 import gc
 import sys
 from datetime import datetime
+from itertools import chain
 
 import click
 
@@ -42,15 +43,15 @@ def list_(
     screenful = _ON_A_SCREEN if sys.stdout.isatty() and not (limit or as_json) else None
     with opened() as memories:
         where = options.chosen(memories, space, category, pinned, states=shown, as_of=as_of)
-        found = memories.find(where, limit or screenful)
+        found = memories.stream(where, limit or screenful)
         if as_json:
             return print_memories_as_json(found)
-        if not found:
+        if (first := next(found, None)) is None:
             return say(_why_none(memories, where))
-        rows = ([short(m.id), period(m), m.category or "", _marks(m) + m.text] for m in found)
+        rows = ([short(m.id), period(m), m.category or "", _marks(m) + m.text] for m in chain([first], found))
         print_table(["id", "when", "category", "memory"], rows)
-        if len(found) == screenful and (total := memories.count(where)) > len(found):
-            say("", f"The newest {len(found)} of {total:,}. For more, give --limit or pipe the list.")
+        if screenful and (total := memories.count(where)) > screenful:
+            say("", f"The newest {screenful} of {total:,}. For more, give --limit or pipe the list.")
 
 
 def _why_none(memories: Memories, where: Filter) -> str:

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
 from datetime import date, datetime
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import orjson
 
@@ -16,7 +17,9 @@ from hitherto.model import Memory, Progress, State, no_progress
 from hitherto.read.phrases import period, short
 from hitherto.times import format_day
 
-_WRITTEN_AT_ONCE = 1_000
+Item = TypeVar("Item")
+
+_WRITTEN_AT_ONCE = 500
 _NOT_ASCII = re.compile(b"[\x80-\xff]+")
 # Control characters can rewrite the screen, and direction overrides can reorder a line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -41,13 +44,22 @@ def warn(*lines: str) -> None:
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Free text goes in the last column, which is neither padded nor cut."""
-    table = [[name.upper() for name in header], *rows]
-    columns = [
-        column if "".join(column).isprintable() else tuple(map(safe, column))
-        for column in zip(*table, strict=True)
-    ]
-    layout = "".join(f"%-{max(map(len, column))}s  " for column in columns[:-1]) + "%s"
-    print("\n".join([(layout % row).rstrip() for row in zip(*columns, strict=True)]))
+    widths = [0] * (len(header) - 1)
+    for page in _pages(chain([[name.upper() for name in header]], rows)):
+        columns = [
+            column if "".join(column).isprintable() else tuple(map(safe, column))
+            for column in zip(*page, strict=True)
+        ]
+        widths = [max(width, *map(len, column)) for width, column in zip(widths, columns, strict=False)]
+        layout = "".join(f"%-{width}s  " for width in widths) + "%s"
+        print("\n".join([(layout % row).rstrip() for row in zip(*columns, strict=True)]))
+
+
+def _pages(items: Iterable[Item]) -> Iterator[list[Item]]:
+    """So that a long list begins at once."""
+    remaining = iter(items)
+    while page := list(islice(remaining, _WRITTEN_AT_ONCE)):
+        yield page
 
 
 def print_sections(sections: Mapping[str, Sequence[str]]) -> None:
@@ -66,16 +78,15 @@ def print_json(value: Any) -> None:
     print(json.dumps(value, default=_plain, indent=2 if sys.stdout.isatty() else None))
 
 
-def print_memories_as_json(memories: Sequence[Memory]) -> None:
+def print_memories_as_json(memories: Iterable[Memory]) -> None:
     """The same as `print_json`, several times as quickly."""
     if sys.stdout.isatty():
-        return print_json(memories)
+        return print_json(list(memories))
     endings = {state: b',"state":"%b"}' % state.encode() for state in State}
     sys.stdout.write("[")
-    for start in range(0, len(memories), _WRITTEN_AT_ONCE):
-        page = memories[start : start + _WRITTEN_AT_ONCE]
+    for number, page in enumerate(_pages(memories)):
         written = b",".join([_escaped(orjson.dumps(each))[:-1] + endings[each.state] for each in page])
-        sys.stdout.write("," * bool(start) + written.decode())
+        sys.stdout.write("," * bool(number) + written.decode())
     print("]")
 
 
