@@ -29,6 +29,8 @@ def facts(text):
         ("My sister and I run a bakery in Ghent.", ["My sister and I run a bakery in Ghent"]),
         ("When I travel, I prefer an aisle seat.", ["When I travel, I prefer an aisle seat"]),
         ("I live in Paris. Just kidding, I live in Lille.", ["I live in Lille"]),
+        ("I play the oboe", ["I play the oboe"]),
+        ("I stutter. Any tips for interviews?", ["I stutter"]),
         ("Call me Sam.", ["I like to be called Sam"]),
         ("About me:\n- Two kids\n- Allergic to shellfish", ["Two kids", "Allergic to shellfish"]),
         ("Act as my running coach. I have asthma.", ["I have asthma"]),
@@ -57,6 +59,7 @@ def test_each_fact_stands_alone(message, expected):
     [
         "",
         "ok thanks",
+        "I click the button",
         "Can you make that shorter",
         "Do I live in Paris?",
         "If I moved to Paris, I'd need to learn French. How long would that take?",

@@ -70,6 +70,18 @@ STANDING = re.compile(
     r"(?:every|each|any) ?time|unless i|until i say|in (?:all|every|any)|for (?:any|all)|stop \w+ing|"
     r"(?:don't|do not)\b.*\bever|the default|a habit|standing (?:instruction|rule))\b"
 )
+_OF_THE_MOMENT = (
+    rf"{AUXILIARY}|{PAST_VERB}|must|just|think|thought|guess|believe|suppose|reckon|bet|hope|wish|mean|know|knew|"
+    r"see|hear|feel|get|understand|agree|disagree|doubt|wonder|expect|suspect|want|wanna|gotta|need|ask|"
+    r"request|demand|like|love|hate|miss|care|mind|appreciate|thank|apologi[sz]e|promise|swear|say|try|seem|"
+    r"assume|require|forget|remember|give|don|dont|never|really|also|still|\w+ly|\w+ing"
+)
+# What the user does, in the simple present and with nothing that points at the conversation: "I snore".
+HABIT = re.compile(
+    r"(?i)(?:i|we) (?:(?:also|still|often|usually|mostly|sometimes|never|don'?t|do not|\w+ly) )*"
+    rf"(?!(?:{_OF_THE_MOMENT})\b)[a-z]+"
+    r"(?: (?!(?:you|your|it|this|that|these|those|here|today|tonight|now|but|when|if)\b)[\w'-]+){0,8}$"
+)
 UNREAL = re.compile(
     r"(?i)(?:what if|even if|if only|i wish|maybe|perhaps)\b|"
     rf"if (?:i|we|my \w+)(?:'d| (?:ever|{IRREGULAR_PAST}|\w+ed))\b|if\b.*(?:\bwould\b|'d\b)"

@@ -10,7 +10,16 @@ from hitherto.model import Statement
 from hitherto.times import now
 from hitherto.write.clauses import Clause, clauses_of
 from hitherto.write.credentials import find_credential
-from hitherto.write.cues import FIRST_PERSON, FLEETING, HAS_VERB, ORDERS, STANDING, TAKES_BACK, WORD_PROBLEM
+from hitherto.write.cues import (
+    FIRST_PERSON,
+    FLEETING,
+    HABIT,
+    HAS_VERB,
+    ORDERS,
+    STANDING,
+    TAKES_BACK,
+    WORD_PROBLEM,
+)
 from hitherto.write.dates import pin_dates, read_timing
 from hitherto.write.own_words import ABOUT_ME, own_paragraphs
 from hitherto.write.policy import LONGEST_JUDGED
@@ -115,7 +124,7 @@ def _lasting(clause: Clause, keep_probabilities: KeepProbabilities, *, listed: b
     if (_FRAGMENT.match(text) and len(text) < 30 and not HAS_VERB.search(text)) or not is_english(text):
         return []
     instructs = STANDING.search(text) and re.search(r"(?i)\b(?:you|your|me)\b", text)
-    flagged = listed or instructs or (clause.flagged and FIRST_PERSON.search(text))
+    flagged = listed or instructs or HABIT.match(text) or (clause.flagged and FIRST_PERSON.search(text))
     # The judge is at its best on whole sentences.
     (keep,) = keep_probabilities([f"{_capitalised(text)}."])
     return [(text, clause.quote)] if keep >= (_KEEP_FLAGGED_FROM if flagged else _KEEP_FROM) else []
