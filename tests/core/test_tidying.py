@@ -4,11 +4,12 @@ import pytest
 from hitherto import Filter, Memories, State, Statement
 from hitherto.errors import CancelledError, InvalidInputError, NotAllowedError
 from hitherto.inbox import InboxKind
+from hitherto.model import READABLE, Relation
 from hitherto.store import snapshots
 from hitherto.store.restore import restore
 from hitherto.write.neighbours import nearest_earlier
 from hitherto.write.retention import Rule
-from tests.core.living import is_on_disk, send, tell, texts
+from tests.core.living import change, is_on_disk, send, tell, texts
 
 
 def asked(memories):
@@ -121,6 +122,22 @@ def test_a_rule_takes_only_what_is_old_in_its_place_and_not_pinned(memories, hom
     assert before - current(memories) == {"I have zebra fever", "Ledger uses Go"}
     assert not is_on_disk(home, "zebra")
     assert texts(memories.find(Filter([State.PAST]))) == ["Ledger uses Go"]
+
+
+def test_a_rule_erases_what_its_preview_lists_and_no_twin(memories):
+    first = tell(memories, "I take iron tablets", 400, category="Health")
+    stop = change(memories, first, "I stopped the iron tablets", 300, category="Health")
+    again = memories.remember("I take iron tablets", category="Health", replaces=stop.id).memory
+    last = change(memories, again, "I am done with iron for good", category="Health")
+    cold = tell(memories, "I had a cold", 200, category="Health")
+    wording = tell(memories, "Sniffles kept me in bed", 100, category="Health")
+    memories.link(cold.id, wording.id, Relation.SAME)
+
+    (due,) = memories.retention.preview(memories.retention.add(Rule("erase", 30, "Health")))
+    memories.retention.apply()
+
+    assert {memory.id for memory in due.memories} == {first.id, stop.id, cold.id, wording.id}
+    assert set(memories.find_ids(Filter(READABLE, wordings=True))) == {again.id, last.id}
 
 
 def test_what_arrives_or_is_unpinned_later_gets_its_full_time(memories, pass_days):

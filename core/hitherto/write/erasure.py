@@ -38,10 +38,18 @@ def _with_tellings(reader: Reader, ids: set[str]) -> set[str]:
 
 def erase(caller: Caller, ids: Collection[str], progress: Progress = no_progress) -> list[Memory]:
     caller.require_person("erase")
+    with caller.parts.db.writing():
+        doomed = erase_preview(caller, ids)
+        erase_exactly(caller, doomed, progress)
+    scrub_if_due(caller.parts.db)
+    return doomed
+
+
+def erase_exactly(caller: Caller, doomed: Collection[Memory], progress: Progress = no_progress) -> None:
+    """These memories and no others. Their words leave the files at the next `scrub_if_due`."""
     db = caller.parts.db
     draft = caller.draft()
     with db.writing():
-        doomed = erase_preview(caller, ids)
         revisions = caller.parts.log.of_owners([memory.id for memory in doomed]).values()
         texts = {str(change["body"].get("text", "")) for changes in revisions for change in changes} - {""}
         for memory in doomed:
@@ -61,8 +69,6 @@ def erase(caller: Caller, ids: Collection[str], progress: Progress = no_progress
             if shows_erased(refusal.text):
                 refusals.drop(db, refusal.id)
         refusals.drop_old(db)
-    scrub_if_due(db)
-    return doomed
 
 
 def erase_all_preview(caller: Caller, space: str | None) -> list[Memory]:

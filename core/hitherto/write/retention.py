@@ -13,6 +13,7 @@ from hitherto.limits import checked_space
 from hitherto.model import PERSON, READABLE, Author, Filter, Memory, Progress, Rank, State, no_progress
 from hitherto.read.phrases import counted
 from hitherto.store import housekeeping
+from hitherto.store.links import linked_chains
 from hitherto.store.scrub import scrub_if_due
 from hitherto.times import format_day, now, to_iso
 from hitherto.write import erasure
@@ -72,7 +73,7 @@ class Retention:
         """What this rule, or else each rule in force, would take now. Pinned memories are never taken."""
         self._asker.require_person("see the retention rules")
         rules = [self._checked(rule)] if rule else self.rules()
-        return [Due(each, self._memories(self._old(each, now()))) for each in rules]
+        return [self._due(each, self._old(each, now())) for each in rules]
 
     def add(self, rule: Rule) -> Rule:
         """Show its preview first. It takes the place of a rule for the same action and memories."""
@@ -156,18 +157,26 @@ class Retention:
         return [each for each in ids if each not in brought_back]
 
     def _take(self, rule: Rule, ids: list[str], progress: Progress = no_progress) -> Due:
-        memories = self._memories(ids)
+        due = self._due(rule, ids)
         if ids and rule.action == "erase":
-            erasure.erase(self._owner, ids, progress)
+            erasure.erase_exactly(self._owner, due.memories, progress)
         elif ids:
             draft = Caller(self._owner.parts, _AUTHOR).draft()
             for memory_id in ids:
                 draft.set(memory_id, expires_at=now())
             draft.commit(progress)
-        return Due(rule, memories)
+        return due
 
-    def _memories(self, ids: list[str]) -> list[Memory]:
-        return self._owner.reader.find(Filter(READABLE, ids=ids))
+    def _due(self, rule: Rule, ids: list[str]) -> Due:
+        """A fact is erased with its merged wordings. Another memory in the same words has its own time."""
+        taken = set(ids)
+        for chain in linked_chains(self._db, set(ids)) if rule.action == "erase" else ():
+            for fact, wordings in chain.wordings.items():
+                if any(wording.pinned for wording in wordings):
+                    taken.discard(fact)
+                elif fact in taken:
+                    taken.update(wording.id for wording in wordings)
+        return Due(rule, self._owner.reader.find(Filter(READABLE, ids=taken, wordings=True)))
 
     def _checked(self, rule: Rule) -> Rule:
         if rule.action not in ("expire", "erase"):
