@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from hitherto.limits import checked_label, checked_space
+from hitherto.limits import checked_client, checked_space
 from hitherto.model import Grant
 from hitherto.store import snapshots
 from hitherto.store.database import Database
@@ -27,7 +27,7 @@ class Grants:
 
     def set(self, client: str, grant: Grant | None) -> None:
         """`None` forgets the assistant."""
-        client = checked_label(client, "assistant's name")
+        client = checked_client(client)
         with self._db.writing():
             kept = {name: g for name, g in self.all().items() if name.casefold() != client.casefold()}
             grants = kept if grant is None else kept | {client: grant}

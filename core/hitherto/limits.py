@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from hitherto.errors import InvalidInputError
+from hitherto.model import IMPORT_SUFFIX
 
 MAX_TEXT = 10_000
 MAX_LABEL = 200
@@ -26,6 +27,15 @@ def checked_text(text: str, what: str = "text", limit: int = MAX_TEXT) -> str:
 
 def checked_label(label: str, what: str) -> str:
     return " ".join(checked_text(label, what, MAX_LABEL).split())
+
+
+def checked_client(name: str) -> str:
+    name = checked_label(name, "assistant's name")
+    if name.endswith(IMPORT_SUFFIX):
+        raise InvalidInputError(
+            f"The name {name!r} would pass for an import's.", "Give the assistant another name with --client."
+        )
+    return name
 
 
 def checked_space(space: str) -> str:

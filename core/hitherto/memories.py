@@ -19,7 +19,7 @@ from hitherto.curating import Curating
 from hitherto.errors import InvalidInputError, NotFoundError
 from hitherto.grants import Grants
 from hitherto.home import home_folder
-from hitherto.limits import MAX_HITS, checked_label, checked_text, checked_time
+from hitherto.limits import MAX_HITS, checked_client, checked_text, checked_time
 from hitherto.model import (
     PERSON,
     Author,
@@ -52,6 +52,7 @@ if TYPE_CHECKING:
     from hitherto.read.timeline import Timeline
     from hitherto.write.categories import Categories
     from hitherto.write.extraction import Message
+    from hitherto.write.observe import Observer
     from hitherto.write.retention import Retention
     from hitherto.write.tidying import Tidying
 
@@ -95,7 +96,7 @@ class Memories(Curating):
 
     def as_assistant(self, client: str, space: str | None = None) -> Memories:
         """The same store within that assistant's grant as it stands now. Cheap: make one for each call."""
-        client = checked_label(client, "assistant's name")
+        client = checked_client(client)
         return Memories(Caller(self.parts, Author(Rank.ASSISTANT, client), self.grants.get(client), space))
 
     # Writing
@@ -149,18 +150,20 @@ class Memories(Curating):
     ) -> list[Outcome]:
         """Save what lasts from a raw message of the user's."""
         from hitherto.write.extraction import Message
-        from hitherto.write.observe import observe
 
         def write(statements: list[Statement]) -> list[Outcome]:
             return self.remember_all([replace(statement, space=space) for statement in statements])
 
         self.caller.draft()  # A read-only caller stops here.
-        return observe(Message(message, written_at, conversation), self.parts.judge, self.llm, write)
+        return self._observer().observe(Message(message, written_at, conversation), write)
 
     def extract(self, messages: Sequence[Message], progress: Progress = no_progress) -> list[list[Statement]]:
-        from hitherto.write.observe import extract
+        return self._observer().extract(messages, progress)
 
-        return extract(messages, self.parts.judge, self.llm, progress)
+    def _observer(self) -> Observer:
+        from hitherto.write.observe import Observer
+
+        return Observer(self.parts.judge, self.llm, self.categories)
 
     # Reading
 

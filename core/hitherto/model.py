@@ -71,6 +71,7 @@ class Author:
 
 
 PERSON = Author(Rank.PERSON)
+IMPORT_SUFFIX = " import"  # Ends the name of an import's author, and of no assistant.
 
 
 @dataclass(frozen=True, slots=True)

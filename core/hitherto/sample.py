@@ -7,7 +7,7 @@ from typing import Any
 
 from hitherto.mcp.assistants import Assistants
 from hitherto.memories import Memories
-from hitherto.model import Author, Progress, Rank, Relation, Statement, no_progress
+from hitherto.model import IMPORT_SUFFIX, Author, Progress, Rank, Relation, Statement, no_progress
 from hitherto.times import format_day, now
 
 
@@ -28,7 +28,7 @@ def fill(memories: Memories, progress: Progress = no_progress) -> None:
         if entry.get("pinned"):
             writer.update(memory.id, pinned=True)
         progress(done, len(sample["statements"]))
-    for name in {entry["by"] for entry in sample["statements"] if not entry["by"].endswith("import")}:
+    for name in {entry["by"] for entry in sample["statements"] if not entry["by"].endswith(IMPORT_SUFFIX)}:
         Assistants(memories).note_seen(name)
     assistant = memories.as_assistant("Cursor")
     for line in sample["chatter"]:

@@ -169,6 +169,23 @@ def test_credentials_and_code_are_never_sent(memories, server):
     assert "zx81" not in json.dumps(server.requests)
 
 
+@pytest.mark.parametrize(
+    "message",
+    [
+        "I keep bees. I was diagnosed with lupus last year.",
+        "I keep bees and I take sertraline, any tips for the winter?",
+        "I keep bees.\n\nIs it safe to drink while on antibiotics for my infection?",
+    ],
+)
+def test_a_message_that_touches_a_barred_category_is_read_here(memories, server, message):
+    memories.categories.edit("health", never_store=True)
+    memories.observe(message)
+    assert [memory.text for memory in memories.current()] == ["I keep bees"]
+    assert not server.requests
+    memories.observe("I moved to Porto")
+    assert server.requests
+
+
 def test_the_key_lives_in_the_keychain_and_goes_only_to_its_endpoint(memories, server, keychain, tmp_path):
     memories.llm.configure(server.url, "small", key="open-sesame")
     memories.llm.configure(server.url, "larger")

@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING
 
 from hitherto.errors import CancelledError
 from hitherto.formats import backup
-from hitherto.formats.known import IMPORT_SUFFIX
 from hitherto.formats.report import Candidate, ImportReport, Preview
-from hitherto.model import Action, Author, Outcome, Progress, Rank, Relation, Statement
+from hitherto.model import IMPORT_SUFFIX, Action, Author, Outcome, Progress, Rank, Relation, Statement
 from hitherto.store.changes import new_id
 from hitherto.times import now
 

@@ -5,14 +5,12 @@ from datetime import datetime, time
 from typing import TYPE_CHECKING
 
 from hitherto.formats.erased_lines import ErasedLines
-from hitherto.model import DEFAULT_SPACE, Filter, State, Statement
+from hitherto.model import DEFAULT_SPACE, IMPORT_SUFFIX, Filter, State, Statement
 from hitherto.store.terms import digest
 from hitherto.times import to_local
 
 if TYPE_CHECKING:
     from hitherto.memories import Memories
-
-IMPORT_SUFFIX = " import"
 
 
 class Known:

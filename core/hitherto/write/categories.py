@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
@@ -11,11 +11,13 @@ from uuid import uuid4
 from hitherto.errors import InvalidInputError, NotFoundError
 from hitherto.limits import checked_label, checked_text
 from hitherto.write.classifier import Classifier
+from hitherto.write.lexicon import with_kinds
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from hitherto.model import Memory
     from hitherto.models.embedder import Embedder
     from hitherto.store.settings import Settings
 
@@ -101,6 +103,21 @@ class Categories:
         if self._classifier is None or self._classifier[0] != categories:
             self._classifier = categories, Classifier(categories, self._settings, self._embedder)
         return self._classifier[1].classify(texts, vectors)
+
+    def barred(self, texts: Iterable[str]) -> set[str]:
+        """Those that belong to a category that is never stored."""
+        if not self._never_stored() or not (listed := [*dict.fromkeys(texts)]):
+            return set()
+        filed = self.classify(listed, self._embedder.try_embed([with_kinds(text) for text in listed]))
+        return {text for text, category in zip(listed, filed, strict=True) if category.never_store}
+
+    def without_barred(self, memories: Sequence[Memory]) -> builtins.list[Memory]:
+        """A memory can be older than its category's switch, or have been forced past it."""
+        names, texts = self._never_stored(), self.barred(memory.text for memory in memories)
+        return [memory for memory in memories if memory.category not in names and memory.text not in texts]
+
+    def _never_stored(self) -> set[str]:
+        return {category.name for category in self.list() if category.never_store}
 
     def _by_key(self) -> dict[str, Category]:
         fields: dict[str, dict[str, Any]] = {

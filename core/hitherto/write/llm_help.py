@@ -12,6 +12,8 @@ from hitherto.errors import CancelledError
 from hitherto.model import Memory, Relation, Statement
 from hitherto.models.chat import NonsenseError
 from hitherto.models.llm import Llm, LlmConfig
+from hitherto.write.categories import Categories
+from hitherto.write.clauses import clauses_of
 from hitherto.write.credentials import find_credential
 from hitherto.write.decision import Verdict
 from hitherto.write.extraction import Message, dated_statement
@@ -60,12 +62,15 @@ _KNOWN_PAIRS = (
 )
 
 
-def extract_with(llm: Llm, message: Message) -> list[Statement] | None:
+def extract_with(llm: Llm, categories: Categories, message: Message) -> list[Statement] | None:
     """`None` when the embedded path must serve. Code and pasted text are cut before anything is sent."""
-    said = " ".join(chain(*own_paragraphs(message.text))).replace(QUOTED, "[…]")
+    sentences = [*chain(*own_paragraphs(message.text))]
+    said = " ".join(sentences).replace(QUOTED, "[…]")
     if " " not in said and said.isascii():
         return []
-    if len(said) > _LONGEST_SENT:
+    # A barred clause can drown in its sentence, and its neighbours may go on about it.
+    parts = chain(sentences, (clause.text for sentence in sentences for clause in clauses_of(sentence)))
+    if len(said) > _LONGEST_SENT or categories.barred(parts):
         return None
     question = json.dumps({"message": said}, ensure_ascii=False)
     facts = llm.ask(f"{llm.prompt}\n{_FACTS_FORMAT}", question, partial(_read_facts, said), _FACTS_SCHEMA)

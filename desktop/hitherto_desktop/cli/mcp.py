@@ -17,7 +17,7 @@ import click
 
 from hitherto import Memories
 from hitherto.errors import InvalidInputError
-from hitherto.limits import checked_label
+from hitherto.limits import checked_client
 from hitherto.mcp import HTTP_PORT
 from hitherto_desktop.cli import options
 from hitherto_desktop.cli.output import warn
@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 )
 def mcp(client: str | None, space: str | None, per_project: bool, http: bool, port: int | None) -> None:
     """Serve the memory to an assistant, over standard input and output or over HTTP."""
-    client = client and checked_label(client, "assistant's name")
+    client = client and checked_client(client)
     if http and client:
         raise InvalidInputError(
             "Over HTTP an assistant is known by its token, not by --client.",
