@@ -32,7 +32,7 @@ CHUNK_BYTES = 2**17
 # What a damaged, encrypted or unreadable file raises, in an archive or not.
 READ_ERRORS = (OSError, EOFError, zipfile.BadZipFile, zlib.error, NotImplementedError, UnicodeError)
 ASSISTANT_FOLDERS = {".claude"}
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932", "gbk"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932", "gbk"]
 _KEY_BODY = re.compile(
     r"(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----)\s+([\w+/=]*)"
     r"(?:(?:[\w+/=\s:,]|-(?!--)){0,20000}+-----END [A-Z ]{0,60}-----)?"
@@ -43,7 +43,7 @@ _KEY_BODY = re.compile(
 class Pasted:
     """Text that is read as a file would be, and never touches the disk."""
 
-    text: str = field(repr=False)
+    text: str | bytes = field(repr=False)
     name: str = "The pasted text"
     id: str = field(default_factory=lambda: uuid4().hex)  # By which a stopped import is known again.
 
@@ -61,25 +61,28 @@ class Member:
             return stream.read(HEAD_BYTES)
 
     def text(self) -> str:
-        from charset_normalizer import from_bytes
-
         with self.open() as stream:
             data = stream.read(MAX_TEXT_BYTES + 1)
         if len(data) > MAX_TEXT_BYTES:
             raise InvalidInputError(
                 f"{self.path} is a text file of more than {MAX_TEXT_BYTES >> 20} MB.", "Split it into parts."
             )
-        # Of the readings, best first, valid UTF-8 is the right one, however odd its text looks.
-        readings = from_bytes(data, threshold=math.inf, cp_isolation=ENCODINGS, preemptive_behaviour=False)
-        text = min(
-            readings,
-            key=lambda each: b"\0" in data or "utf_8" not in each.could_be_from_charset,
-            default=None,
-        )
-        if text is None:
-            raise InvalidInputError(f"{self.path} is not text.", "If it should be, save it as UTF-8.")
+        text = decoded(data, self.path)
         # Only the first line of a key tells what the rest is, so the key is refused as that one line.
-        return _KEY_BODY.sub(lambda key: f"{key[1]} {key[2]}" + "\n" * key[0].count("\n"), str(text))
+        return _KEY_BODY.sub(lambda key: f"{key[1]} {key[2]}" + "\n" * key[0].count("\n"), text)
+
+
+def decoded(data: bytes, name: object) -> str:
+    from charset_normalizer import from_bytes
+
+    # Of the readings, best first, valid UTF-8 is the right one, however odd its text looks.
+    readings = from_bytes(data, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+    text = min(
+        readings, key=lambda each: b"\0" in data or "utf_8" not in each.could_be_from_charset, default=None
+    )
+    if text is None:
+        raise InvalidInputError(f"{name} is not text.", "If it should be, save it as UTF-8.")
+    return str(text)
 
 
 def damaged(member: Member, error: Exception) -> InvalidInputError:
@@ -96,8 +99,9 @@ def decode_head(head: bytes) -> str:
 def members(path: Path | Pasted, stack: ExitStack) -> list[Member]:
     """Every file at or under `path`. Archives stay open until `stack` closes."""
     if isinstance(path, Pasted):
-        data = path.text.encode(errors="replace")
-        return [Member(PurePosixPath("pasted.txt"), len(data), now(), partial(io.BytesIO, data), named=True)]
+        data = path.text if isinstance(path.text, bytes) else path.text.encode(errors="replace")
+        pasted = Member(PurePosixPath("pasted.txt"), len(data), now(), partial(io.BytesIO, data), named=True)
+        return list(_unpacked(pasted, stack))
     try:
         if path.is_dir():
             found = _folder(path, stack)

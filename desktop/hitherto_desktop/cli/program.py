@@ -11,7 +11,7 @@ SECTIONS = {
     "Start": {
         "demo": ("demo.demo", "Watch Hitherto work in a throw-away store."),
         "connect": ("connect.connect", "Connect Claude, Cursor or another assistant."),
-        "import": ("transfer.import_", "Bring in chats, notes, another system's file or a backup."),
+        "import": ("importing.import_", "Bring in chats, notes, another system's file or a backup."),
     },
     "Save and find": {
         "remember": ("remember.remember", "Save a fact."),
@@ -50,7 +50,7 @@ SECTIONS = {
     },
     "Keep it safe": {
         "sync": ("sync.sync_", "Keep your devices in step through a folder."),
-        "export": ("transfer.export", "Write a backup, a readable file or a prompt."),
+        "export": ("exporting.export", "Write a backup, a readable file or a prompt."),
         "snapshot": ("snapshots.snapshot", "List, take and restore copies of the store."),
         "encryption": ("encryption.encryption_", "Encrypt the store on this device."),
         "doctor": ("doctor.doctor", "Check the store, the models, sync and the assistants."),

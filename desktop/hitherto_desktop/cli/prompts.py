@@ -49,14 +49,9 @@ def text_or_input(argument: str) -> str:
     """The argument, or for "-" what is piped in."""
     if argument != "-":
         return argument
-    from charset_normalizer import from_bytes
-
-    from hitherto.formats.files import ENCODINGS
+    from hitherto.formats.files import decoded
     from hitherto.write.extraction import LONGEST_MESSAGE
 
     if sys.stdin.isatty():
         raise InvalidInputError("No text was given.", "Put it in quotes after the command, or pipe it in.")
-    text = from_bytes(sys.stdin.buffer.read(4 * LONGEST_MESSAGE + 4), cp_isolation=ENCODINGS).best()
-    if text is None:
-        raise InvalidInputError("Standard input is not text.", "Pipe it in as UTF-8.")
-    return str(text)
+    return decoded(sys.stdin.buffer.read(4 * LONGEST_MESSAGE + 4), "Standard input")

@@ -1,23 +1,20 @@
-"""`import` and `export`."""
+"""`import`."""
 
 from __future__ import annotations
 
 import io
-import os
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import fields
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, cast
 
 import click
 
-from hitherto import Filter, State
-from hitherto.errors import CancelledError
-from hitherto.model import READABLE, Progress
+from hitherto.errors import CancelledError, InvalidInputError
+from hitherto.model import Progress
 from hitherto.read.phrases import counted, short
 from hitherto.times import format_day
 from hitherto_desktop.cli import options
@@ -28,10 +25,11 @@ from hitherto_desktop.cli.prompts import ask, confirm
 from hitherto_desktop.cli.session import INDEXING, opened
 
 if TYPE_CHECKING:
+    from hitherto.formats.files import Pasted
     from hitherto.formats.report import ImportReport, Preview
 
 _SHOWN_BEFORE_IMPORT = 10
-_STANDARD_STREAM = Path("-")
+_MOST_PIPED_BYTES = 2**30
 
 
 @command(
@@ -72,10 +70,11 @@ def import_(
     from hitherto.formats.summary import describe
 
     asks = sys.stdin.isatty() and sys.stdout.isatty() and not (yes or as_json)
-    with opened() as memories, _as_file(path) as file:
+    source = _piped() if path == Path("-") else path
+    with opened() as memories:
         with _cancellable("Reading") as progress:
             preview = memories.preview_import(
-                file, verbatim=verbatim, space=space, date_order=date_order, progress=progress
+                source, verbatim=verbatim, space=space, date_order=date_order, progress=progress
             )
         if dry_run:
             print_json(_preview_json(preview)) if as_json else _show(preview, len(preview.new))
@@ -105,73 +104,19 @@ def import_(
         raise SystemExit(INTERRUPTED)
 
 
-@command(
-    "export", examples=["export backup.jsonl", "export work.md --category Work", "export - --format prompt"]
-)
-@click.argument(
-    "path", type=click.Path(path_type=Path, readable=False), help="The file to write, or - to print."
-)
-@click.option(
-    "--format",
-    type=click.Choice(["jsonl", "markdown", "csv", "prompt"]),
-    help="By default from the name: .md, .csv, .txt for prompt, else jsonl, which is lossless.",
-)
-@options.only_states
-@options.only_space
-@options.only_category
-@options.only_pinned
-@options.date("--since", "Only what began then or later.")
-@options.date("--until", "Only what began by then.", whole_day=True)
-@options.yes
-@options.as_json
-def export(
-    path: Path,
-    format: Literal["jsonl", "markdown", "csv", "prompt"] | None,
-    states: tuple[State, ...],
-    space: str | None,
-    category: str | None,
-    pinned: bool,
-    since: datetime | None,
-    until: datetime | None,
-    yes: bool,
-    as_json: bool,
-) -> None:
-    """Write a backup, a readable file, or a prompt to paste into any assistant."""
-    from hitherto.formats.exporter import write
-
-    with opened() as memories:
-        where = options.chosen(
-            memories, space, category, pinned, states=states or READABLE, since=since, until=until
-        )
-        only = None if where == Filter(READABLE) else where
-        if path == _STANDARD_STREAM:
-            if isinstance(sys.stdout, io.TextIOWrapper):
-                sys.stdout.reconfigure(encoding="utf-8", newline="")
-            write(memories, sys.stdout, format or "jsonl", only)
-            return
-        if sys.stdin.isatty() and sys.stdout.isatty() and os.path.isfile(path):  # noqa: PTH113 (never raises)
-            confirm(f"{path} exists. Replace it?", yes)
-        count = memories.export(path, format, only)
-    if as_json:
-        print_json({"path": path, "memories": count})
-    else:
-        say(f"Wrote {counted(count, 'memory', 'memories')} to {path}. The file is not encrypted.")
-
-
-@contextmanager
-def _as_file(path: Path) -> Iterator[Path]:
-    if path != _STANDARD_STREAM:
-        yield path
-        return
-    import tempfile
+def _piped() -> Pasted:
+    """Held in memory: a temporary file would be readable beside an encrypted store."""
+    from hitherto.formats.files import Pasted
 
     if sys.stdin.isatty():
         warn(f"Paste the list, then press {'Ctrl+Z and Enter' if sys.platform == 'win32' else 'Ctrl+D'}.")
-    with tempfile.TemporaryDirectory() as folder:
-        with (pasted := Path(folder, "pasted.txt")).open("wb") as stream:
-            # Unlike `read`, this stops at a terminal's first Ctrl+D.
-            stream.writelines(iter(cast(io.BufferedReader, sys.stdin.buffer).read1, b""))
-        yield pasted
+    data = io.BytesIO()
+    # Unlike `read`, this stops at a terminal's first Ctrl+D.
+    while chunk := cast(io.BufferedReader, sys.stdin.buffer).read1():
+        data.write(chunk)
+        if data.tell() > _MOST_PIPED_BYTES:
+            raise InvalidInputError("More than 1 GB was piped in.", "Save it as a file, and import that.")
+    return Pasted(data.getvalue())
 
 
 @contextmanager
