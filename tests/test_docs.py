@@ -1,23 +1,16 @@
 """The manual, the help and the hints in messages name only what exists, and the manual names all of it."""
 
-import os
 import re
 import shlex
-import subprocess
-import sys
-from functools import cache
-from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 import click
 import pytest
-from markdown_it import MarkdownIt
 
 from hitherto.mcp.catalogue import TOOLS
 from hitherto_desktop.cli.program import program
+from tests.manual import PAGES, ROOT, tokens
 
-ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 REFERENCE = ROOT / "docs" / "commands.md"
 SHARED_OPTIONS = {"--json", "--yes", "--space", "--limit"}
 # At the start of a line or of a part of a pipeline, perhaps after a prompt or variables.
@@ -26,12 +19,6 @@ CALL = re.compile(
 )
 
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-
-
-@cache
-def tokens(page):
-    blocks = MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8"))
-    return [token for block in blocks for token in (block, *(block.children or ()))]
 
 
 def spans(within):
@@ -164,26 +151,3 @@ def test_the_links_of_a_page_lead_somewhere(page):
         ):
             broken.append(address)
     assert not broken
-
-
-@pytest.mark.parametrize(
-    "example",
-    [
-        pytest.param(token.content, id=f"{page.name}:{token.map[0] + 1}")
-        for page in PAGES
-        for token in tokens(page)
-        if token.type == "fence" and token.info == "python"
-    ],
-)
-def test_a_python_example_runs(example, tmp_path):
-    """On an empty store, beside the file and the folder that a reader would bring."""
-    (tmp_path / "notes.md").write_text("- I keep bees\n", encoding="utf-8")
-    (tmp_path / "Dropbox").mkdir()
-    given = {
-        "HOME": str(tmp_path),
-        "USERPROFILE": str(tmp_path),
-        "HITHERTO_PASSPHRASE": "plum oboe tundra sixty",
-    }
-    arguments = [sys.executable, "-c", example]
-    done = subprocess.run(arguments, cwd=tmp_path, env=os.environ | given, capture_output=True, check=False)
-    assert done.returncode == 0, done.stderr.decode(errors="replace")
