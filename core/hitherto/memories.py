@@ -394,7 +394,10 @@ class Memories(Curating):
     def release_models(self, idle_for: float = 0) -> None:
         used_at = self.parts.models_used_at
         if used_at is not None and time.monotonic() - used_at >= idle_for:
+            from hitherto.heap import give_back_memory
+
             self.parts.release_models()
+            give_back_memory()
 
     def take_snapshot(self) -> snapshots.Snapshot:
         self.caller.require_person("take a snapshot")

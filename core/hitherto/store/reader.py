@@ -91,9 +91,12 @@ class Reader:
 
     def same_words(self, text: str, space: str) -> list[Memory]:
         """Memories with this very text. A wording stops counting once the fact it joined is edited."""
+        digest = terms.digest(text)
+        if not self.db.rows("SELECT 1 FROM memories WHERE digest = ? LIMIT 1", (digest,)):
+            return []  # Nearly always, and each write asks several times.
         condition = """m.digest = ? AND (m.merged_into IS NULL OR m.stamp > (
             SELECT iif(text_stamp = stamp, 0, text_stamp) FROM memories WHERE id = m.merged_into))"""
-        return self.select(replace(EVERYTHING, spaces=[space]), (condition, [terms.digest(text)]))
+        return self.select(replace(EVERYTHING, spaces=[space]), (condition, [digest]))
 
     def ended_by(self, successors: Collection[str]) -> list[Memory]:
         """The latest first."""

@@ -19,12 +19,15 @@ from hitherto import Memories
 from hitherto.errors import InvalidInputError
 from hitherto.limits import checked_client
 from hitherto.mcp import HTTP_PORT
+from hitherto.store.connections import limit_page_caches
 from hitherto_desktop.cli import options
 from hitherto_desktop.cli.output import warn
 from hitherto_desktop.cli.parsing import command
 
 if TYPE_CHECKING:
     from hitherto.mcp.endpoint import Endpoint
+
+_CACHE_MEGABYTES = 16  # Each assistant has a server of its own, and the system caches the file too.
 
 
 @command("mcp", examples=["mcp --client cursor", "mcp --http"])
@@ -53,6 +56,7 @@ def mcp(client: str | None, space: str | None, per_project: bool, http: bool, po
 
     gc.freeze()
     gc.enable()
+    limit_page_caches(_CACHE_MEGABYTES)
     endpoint = Endpoint(_running, space=space, project=project_folder() if per_project else None)
     with _closed_at_exit(endpoint) as closing:
         if http:
