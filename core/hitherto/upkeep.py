@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Self
 
 from hitherto.errors import CancelledError, HithertoError
+from hitherto.heap import give_back_memory
 from hitherto.stopping import stoppable
 
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ class Upkeep:
 
     def __init__(self, memories: Memories) -> None:
         self._memories = memories
+        self.paused = False  # Of catching up.
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="hitherto-upkeep", daemon=True)
 
@@ -51,14 +53,20 @@ class Upkeep:
             if time.monotonic() >= chores_due:
                 self._attempt(self._memories.do_chores)
                 chores_due = time.monotonic() + _CHORES_SECONDS
+                give_back_memory()
             self._memories.release_models(idle_for=_IDLE_SECONDS)
 
     def _catch_up(self) -> None:
-        if self._memories.backlog():
+        if not self.paused and self._memories.backlog():
             with self._memories.parts.db.lock("catch-up", timeout=0):
-                self._memories.catch_up(self._stop_if_asked)
+                self._memories.catch_up(self._stop_if_paused)
 
-    def _stop_if_asked(self, *_: int) -> None:
+    def _stop_if_paused(self, done: int, total: int) -> None:
+        if self.paused:
+            raise CancelledError
+        self._stop_if_asked()
+
+    def _stop_if_asked(self) -> None:
         if self._stopping.is_set():
             raise CancelledError
 

@@ -10,7 +10,7 @@ from hitherto.write.llm_help import Settler
 from hitherto_sync import Sync
 from hitherto_sync.membership import exclusive
 from tests.core.test_llm import server  # noqa: F401
-from tests.vault.homes import PASSPHRASE
+from tests.vault.homes import PASSPHRASE, fill
 from tests.window.driving import CTRL, Key, put, texts
 from tests.window.pages_driving import dialogs, held, keychain  # noqa: F401
 
@@ -73,7 +73,7 @@ def test_a_call_to_the_llm_is_cancelled(page, wish, button, title, memories, ope
 
 
 def test_a_write_goes_on_without_the_llm(memories, open_window, silent_llm, monkeypatch):
-    # Whether the judge has a doubt is not the point here.
+    # Every write asks the LLM here, whether or not the judge has a doubt.
     remember = Memories.remember
     monkeypatch.setattr(
         Memories, "remember", lambda m, *a, **k: Settler(m.llm)._is_trusted() or remember(m, *a, **k)
@@ -97,3 +97,15 @@ def test_a_wait_for_another_process_to_sync_is_cancelled(memories, open_window, 
         user.button("Sync now").click()
         tap(user, "Cancel: Syncing")
         user.until(lambda: user.notice == "Stopped.", 5)
+
+
+def test_indexing_shows_in_the_sidebar_and_can_be_paused(memories, open_window):
+    put(memories, "I keep bees")
+    user = open_window()
+    user.session.pause_indexing(True)
+    fill(memories, 60)
+    tap(user, "Indexing is paused")
+    user.qtbot.wait(1200)  # A round of upkeep.
+    assert "60 memories to go" in user.shown()
+    user.click("Go on")
+    user.until(lambda: "All memories are indexed." in user.shown() and "Indexing" not in user.shown())

@@ -1,10 +1,12 @@
 import pytest
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication
 
 from hitherto import Memories, Statement
 from hitherto.model import EVERYTHING, Filter, Relation, State
 from hitherto.times import format_day
 from tests.window.driving import CTRL, SHIFT, Key, click_row, databases, join, put, search, texts
+from tests.window.pages_driving import enter
 
 
 @pytest.fixture
@@ -203,3 +205,35 @@ def test_a_change_from_elsewhere_steals_nothing(home, memories, open_window):
     assert view.selected == [view.current_key]
     user.type("ey")
     assert user.page.detail.editor.text.toPlainText() == f"{chosen} and honey"
+
+
+def test_two_memories_are_merged_by_hand(user, memories):
+    put(memories, "Penicillin gives me a rash")
+    user.until(lambda: "Penicillin gives me a rash" in texts(user.page.list))
+    click_row(user, user.page.list, "Penicillin gives me a rash")
+    user.choose(user.button("More").menu(), "This says the same as…")
+    click_row(user, user.dialog.list, "I am allergic to penicillin")
+    user.click("Merge")
+    assert memories.locate("penicillin").times_said == 2
+
+
+def test_the_topic_is_edited_in_a_narrow_pane_with_a_large_font(memories, open_window, request):
+    databases(memories)
+    usual = QApplication.font()
+    request.addfinalizer(lambda: QApplication.setFont(usual))
+    QApplication.setFont(QFont(usual.family(), 12))
+    user = open_window()
+    user.window.resize(900, 600)
+    user.click("Edit")
+    editor = user.page.detail.editor
+    assert editor.mapTo(user.window, editor.rect().topRight()).x() < 900
+    enter(user, "Topic", "warehouse")
+    user.press(Key.Key_Return)
+    assert [memory.topic for memory in memories.current()] == ["warehouse"]
+
+
+def test_what_the_owner_adds_is_chosen(user):
+    user.press(Key.Key_N, CTRL)
+    user.type("My bike is green")
+    user.press(Key.Key_Return)
+    assert user.page.detail.title.text() == "My bike is green"

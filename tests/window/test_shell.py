@@ -68,6 +68,18 @@ def test_the_sidebar_counts_and_narrows(memories, open_window, qtbot):
     assert len(texts(user.page.list)) == 2
 
 
+def test_categories_make_way_for_the_pages_in_a_low_window(memories, open_window):
+    for category in memories.categories.list():
+        put(memories, f"A fact about {category.name}", category=category.name)
+    user = open_window()
+    places = user.window.sidebar.list
+    roomy = places.count()
+    user.window.resize(user.window.minimumSize())
+    user.settle()
+    assert places.count() < roomy
+    assert places.verticalScrollBar().maximum() == 0
+
+
 def test_geometry_and_appearance_are_remembered(memories, open_window):
     databases(memories)
     first = open_window().window
@@ -144,16 +156,19 @@ def test_a_failed_download_can_be_retried(memories, open_window, monkeypatch):
     assert (len(attempts), user.notice) == (2, "")
 
 
-def test_the_tray_counts_the_inbox_and_adds_without_the_window(memories, open_window):
+def test_the_tray_counts_the_inbox_and_adds_without_the_window(memories, open_window, monkeypatch):
     put(memories, "I own a kayak", pending=True)
     user = open_window()
     tray = Tray(user.window)
     assert tray.toolTip() == "Hitherto: 1 in the inbox"
+    told = []
+    monkeypatch.setattr(tray, "showMessage", lambda title, *_: told.append(title))
     user.window.hide()
     user.choose(tray.contextMenu(), "Add a memory…")
     user.type("My bike is green")
     user.press(Key.Key_Return)
     assert [memory.text for memory in memories.current()] == ["My bike is green"]
+    assert told == ["Added “My bike is green”"]
 
 
 def test_a_second_launch_calls_the_first_and_leaves(home, qtbot):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from hitherto.model import DEFAULT_SPACE, READABLE, Action, Filter, Outcome
 from hitherto_desktop.window.controls import TextBox
@@ -12,11 +12,13 @@ from hitherto_desktop.window.dialogs import Dialog
 from hitherto_desktop.window.notices import SKIP_LLM
 from hitherto_desktop.window.pages.forms import Choice
 from hitherto_desktop.window.session import Session
-from hitherto_desktop.window.widgets import Button, Field, add
+from hitherto_desktop.window.widgets import Button, Field, add, form
 from hitherto_desktop.window.words import quoted
 
 if TYPE_CHECKING:
     from hitherto.memories import Memories
+
+_DEFAULT = "The default one"
 
 
 class AddDialog(Dialog):
@@ -26,8 +28,8 @@ class AddDialog(Dialog):
         self.text = TextBox("The memory", "One fact, such as “I am allergic to penicillin”")
         self.text.entered.connect(self.ok.click)
         self.since = Field("True since", "Today, or for example “last March”")
-        self.space = Choice("Space", {DEFAULT_SPACE: None})
-        self._form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
+        self.space = Choice("Space", {_DEFAULT: DEFAULT_SPACE})
+        self._form = form()
         self._form.addRow("True since", self.since)
         self._form.addRow("Space", self.space)
         add(self.body, self.text, self._form)
@@ -39,7 +41,7 @@ class AddDialog(Dialog):
         session.read(self, lambda memories: memories.count_by("space", Filter(READABLE)), self._offer_spaces)
 
     def submit(self) -> None:
-        text, since, space = self.text.toPlainText(), self.since.text().strip(), self.space.currentText()
+        text, since, space = self.text.toPlainText(), self.since.text().strip(), self.space.value
 
         def remember(memories: Memories) -> Outcome:
             from hitherto.write.dates import parse_date
@@ -56,12 +58,16 @@ class AddDialog(Dialog):
         self.skip.show()
 
     def _offer_spaces(self, spaces: dict[str, int]) -> None:
-        self.space.offer(dict.fromkeys([DEFAULT_SPACE, *sorted(spaces)]))
+        self.space.offer(
+            {_DEFAULT: DEFAULT_SPACE} | {name: name for name in sorted(spaces.keys() - {DEFAULT_SPACE})}
+        )
         self._form.setRowVisible(self.space, self.space.count() > 1)
 
     def _finish(self, outcome: Outcome) -> None:
         self.accept()
         _tell_outcome(self._session, outcome)
+        if outcome.memory is not None:
+            self._session.added.emit(outcome.memory.id)
 
 
 def _tell_outcome(session: Session, outcome: Outcome) -> None:

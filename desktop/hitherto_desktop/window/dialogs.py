@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from hitherto.errors import HithertoError
@@ -35,6 +36,11 @@ class Dialog(QDialog):
 
     def submit(self) -> None:
         self.accept()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():  # Qt reckons with wrapped text at a narrower width.
+            self.resize(self.width(), self.heightForWidth(self.width()))
+        super().showEvent(event)
 
     def wait(self) -> None:
         """While the work that `submit` asked for runs. `fail` ends it."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QTextCursor
-from PySide6.QtWidgets import QFormLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from hitherto.errors import HithertoError, InvalidInputError
 from hitherto.model import Memory
@@ -18,7 +18,7 @@ from hitherto_desktop.window.dialogs import Dialog
 from hitherto_desktop.window.pages.forms import Choice
 from hitherto_desktop.window.pages.remedies import in_window
 from hitherto_desktop.window.session import Session
-from hitherto_desktop.window.widgets import Button, Field, Label, column, row
+from hitherto_desktop.window.widgets import Button, Field, Label, column, form, row
 from hitherto_desktop.window.words import quoted
 
 if TYPE_CHECKING:
@@ -44,20 +44,23 @@ class Editor(QWidget):
         self.text.entered.connect(self._save)
         self._first_text = self.text.toPlainText()  # Qt changes some spaces and line ends.
         self.category = Choice("Category", dict.fromkeys([*categories, memory.category or ""]))
+        self.category.setMinimumContentsLength(4)  # The pane can be narrow.
         self.category.setCurrentText(memory.category or "")
-        form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        form.addRow("Category", self.category)
+        self.topic = Field("Topic", "Such as “home”", memory.topic or "")
+        self.topic.returnPressed.connect(self._save)
+        rows = form()
+        rows.addRow("Category", self.category)
         self.dates = {}
         for name, (label, placeholder) in _DATES.items():
             self.dates[name] = field = Field(label, placeholder, _written(getattr(memory, name)))
             field.returnPressed.connect(self._save)
-            form.addRow(label, field)
+            rows.addRow(label, field)
+        rows.addRow("Topic", self.topic)
         self.meanwhile, self.error = Label(look="warning"), Label(look="error")
         self.save = Button("Save", self._save, "primary")
         advice = Label("This corrects the memory. If things have changed, add a new one instead.", "small")
         buttons = row(self.save, Button("Cancel", self.finished.emit), None)
-        self.setLayout(column(self.text, self.meanwhile, form, self.error, buttons, advice, spacing=10))
+        self.setLayout(column(self.text, self.meanwhile, rows, self.error, buttons, advice, spacing=10))
         self.meanwhile.hide()
         self.error.hide()
         self.setFocusProxy(self.text)
@@ -77,7 +80,8 @@ class Editor(QWidget):
         text = None if self.text.toPlainText() == self._first_text else self.text.toPlainText()
         typed = {name: field.text().strip() for name, field in self.dates.items()}
         typed = {name: date for name, date in typed.items() if date != _written(getattr(memory, name))}
-        chosen = {} if category == (memory.category or "") else {"category": category}
+        given = {"category": category or None, "topic": self.topic.text().strip() or None}
+        chosen = {name: value for name, value in given.items() if value != (getattr(memory, name) or None)}
 
         def edit(memories: Memories) -> str:
             fields: dict[str, Any] = chosen | {name: _parsed(name, date) for name, date in typed.items()}

@@ -17,7 +17,7 @@ from hitherto_desktop.window.pages import registry
 from hitherto_desktop.window.preferences import Preferences
 from hitherto_desktop.window.session import Session
 from hitherto_desktop.window.sidebar import Sidebar
-from hitherto_desktop.window.widgets import boxed, column, row
+from hitherto_desktop.window.widgets import Label, boxed, column, row
 from hitherto_desktop.window.worker import Saving, Task
 
 _MAIN_PAGES = [
@@ -55,6 +55,9 @@ class MainWindow(QMainWindow):
 
         self.sidebar = Sidebar(session, self.entries)
         self._stack = QStackedWidget()
+        self._opening = Label(look="muted")
+        self._opening.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._stack.addWidget(self._opening)
         self._layers = QStackedWidget()
         self._layers.addWidget(boxed(row(self.sidebar, self._stack, spacing=0)))
         self._column = column(self._layers, spacing=0)
@@ -159,6 +162,8 @@ class MainWindow(QMainWindow):
             _, page = self._pages.popitem()
             self._stack.removeWidget(page)
             page.deleteLater()
+        self._opening.setText("")
+        QTimer.singleShot(2 * _UNSEEN_MS, self, lambda: self._opening.setText("Opening your memories…"))
 
     def _show_failure(self, error: HithertoError) -> None:
         self._show_cover(registry.failure_page(self.session, error))
@@ -208,7 +213,7 @@ class MainWindow(QMainWindow):
             queued = isinstance(task, Saving) and self._saving is not None and not self._saving.ended
             if queued and not task.ended:
                 self._show_task(task)
-            elif not task.ended:
+            elif not (task.ended or task.has_own_bar):
                 self._saving = task if isinstance(task, Saving) else self._saving
                 self._column.addWidget(TaskBar(task))
 

@@ -66,7 +66,7 @@ class Toast(QFrame):
         parent, layout = self.parentWidget(), self.layout()
         assert parent is not None and layout is not None
         buttons = sum(
-            each.sizeHint().width() + 14 for each in (self.button, self._dismiss) if each.isVisible()
+            each.sizeHint().width() + 14 for each in (self.button, self._dismiss) if not each.isHidden()
         )
         wanted = self.label.fontMetrics().horizontalAdvance(self.label.text()) + buttons + 36
         width = min(wanted, _WIDEST, parent.width() - 40)

@@ -1,12 +1,12 @@
 """Sets the process up for a window that stays open all day and must never hesitate."""
 
 import builtins
-import ctypes
 import gc
 import os
 import sys
 import time
-from collections.abc import Callable
+
+from hitherto.heap import glibc
 
 # Each time that Qt calls Python, it waits this long for a busy worker to let go of the interpreter.
 _SWITCH_SECONDS = 0.0002
@@ -26,21 +26,11 @@ def tune() -> None:
         gc.callbacks.append(_keep_collections_short)
 
 
-def give_back_memory() -> None:
-    """After large work. glibc by itself returns only the top of its heap."""
-    if trim := _glibc("malloc_trim"):
-        trim(0)
-
-
 def _share_one_heap() -> None:
     """glibc gives each thread a heap of its own, and each stays as large as its largest job."""
-    if set_option := _glibc("mallopt"):
+    if set_option := glibc("mallopt"):
         set_option(_M_ARENA_MAX, 1)
         set_option(_M_MMAP_THRESHOLD, 128 * 1024)  # Fixed, so that large blocks go back to the system.
-
-
-def _glibc(function: str) -> Callable[..., int] | None:
-    return getattr(ctypes.CDLL(None), function, None) if sys.platform == "linux" else None
 
 
 class _ShortCollections:

@@ -51,6 +51,7 @@ class Session(QObject):
     open_failed = Signal(object)
     changed = Signal()  # By any process.
     sync_changed = Signal(object)
+    added = Signal(str)  # The id of a memory that the owner has typed.
     noticed = Signal(object)
     task_started = Signal(object)
     page_wanted = Signal(str, object)
@@ -82,6 +83,16 @@ class Session(QObject):
         """Of the open store. Its methods block."""
         assert self._store is not None
         return self._store.http
+
+    @property
+    def indexing_paused(self) -> bool:
+        return self._store is not None and self._store.upkeep.paused
+
+    def pause_indexing(self, paused: bool) -> None:
+        """Until the store is next opened."""
+        if self._store is not None:
+            self._store.upkeep.paused = paused
+            self.changed.emit()
 
     def open(self, home: Path | None = None, opener: Callable[[Path], Memories] | None = None) -> None:
         """Close the open store, then open `home` (by default the same). `opener` runs with none open."""

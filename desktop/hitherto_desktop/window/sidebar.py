@@ -6,7 +6,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import (
+    QEvent,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QRect,
+    QSize,
+    Qt,
+    QTimer,
+    Signal,
+)
 from PySide6.QtGui import QColor, QFont, QPainter
 from PySide6.QtWidgets import (
     QFrame,
@@ -30,7 +40,10 @@ if TYPE_CHECKING:
 _PLACE, _COUNT = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.UserRole + 1
 _CATEGORY = "category:"
 _MOST_CATEGORIES = 5  # The largest. The filter on the Memories page has them all.
+_GAP = 14
 _CLOCK_MS = 30_000
+_INDEX_MS = 1000  # Indexing writes no change, so nothing else tells of it.
+_NOTABLE_BACKLOG = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,16 +69,23 @@ class Sidebar(QFrame):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.list.setMouseTracking(True)
+        self.list.installEventFilter(self)
         self.list.currentItemChanged.connect(self._follow)
         name = Label("Hitherto", "heading")
         name.setContentsMargins(10, 8, 0, 8)
         self.sync_line = Button("", lambda: session.go("sync"), "link")
         self.sync_line.setProperty("look", "status")
-        self.setLayout(column(name, self.list, self.sync_line, margin=8))
+        self.index_line = Button("", lambda: session.go("settings", tab="Models"), "link")
+        self.index_line.setProperty("look", "status")
+        self.index_line.hide()
+        self._index_due = QTimer(self, singleShot=True, interval=_INDEX_MS)
+        self._index_due.timeout.connect(self._read_backlog)
+        self.setLayout(column(name, self.list, column(self.index_line, self.sync_line, spacing=0), margin=8))
         self._fill()
         self._show_sync()
         session.sync_changed.connect(self._show_sync)
         session.opening.connect(self._show_sync)
+        session.opening.connect(self.index_line.hide)
         clock = QTimer(self, interval=_CLOCK_MS)
         clock.timeout.connect(self._show_sync)
         clock.start()
@@ -79,6 +99,7 @@ class Sidebar(QFrame):
             return Counts(pages | {"memories": sum(categories.values())}, categories)
 
         self._session.read(self, count, self._show_counts, key="counts")
+        self._read_backlog()
 
     def mark(self, page: str) -> None:
         self._place = page
@@ -97,11 +118,37 @@ class Sidebar(QFrame):
         self.list.setCurrentRow(places.index(place) if place in places else -1)
         self.list.blockSignals(False)
 
+    def _read_backlog(self) -> None:
+        def read(memories: Memories) -> int:
+            return memories.backlog() if memories.embedder.downloaded else 0
+
+        self._session.read(self, read, self._show_backlog, lambda _: None, key="backlog")
+
+    def _show_backlog(self, waiting: int) -> None:
+        shown = waiting >= (1 if self.index_line.isVisible() else _NOTABLE_BACKLOG)
+        paused, shades = self._session.indexing_paused, theme.colours()
+        self.index_line.setVisible(shown)
+        if shown:
+            self.index_line.setText("Indexing is paused" if paused else f"Indexing · {waiting:,} to go")
+            self.index_line.setIcon(theme.dot(shades.faint if paused else shades.accent))
+            self._index_due.start()
+
     def _show_counts(self, counts: Counts) -> None:
         if counts != self.counts:
             self.counts = counts
             self._fill()
             self.counted.emit(counts)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() is QEvent.Type.Resize:
+            self._fill()
+        return False
+
+    def _room(self) -> int:
+        """For how many categories, so that no page is pushed out of view."""
+        spare = self.list.height() - 2 * _GAP - 2
+        pages = sum(entry.group != "hidden" for entry in self._entries)
+        return max(0, min(_MOST_CATEGORIES, spare // (self.list.fontMetrics().height() + _GAP) - pages))
 
     def _fill(self) -> None:
         def pages(group: str) -> list[tuple[str, str, int]]:
@@ -110,7 +157,7 @@ class Sidebar(QFrame):
             ]
 
         sizes = {name: size for name, size in self.counts.categories.items() if name}
-        largest = sorted(sizes, key=lambda name: (-sizes[name], name))[:_MOST_CATEGORIES]
+        largest = sorted(sizes, key=lambda name: (name == "Other", -sizes[name], name))[: self._room()]
         short = [name.partition(" and ")[0] for name in largest]
         titles = short if len(set(short)) == len(short) else largest
         categories = [
@@ -158,6 +205,7 @@ class Sidebar(QFrame):
             devices = f"{text} · {counted(len(status.devices), 'device')}"
             fits = self.sync_line.fontMetrics().horizontalAdvance(devices) < self.width() - 44
             text = devices if fits else text
+        self.sync_line.setVisible(status is not None)
         self.sync_line.setText(text)
         self.sync_line.setIcon(theme.dot(colour))
         self.sync_line.setToolTip(tooltip(status.summary if status else ""))
@@ -165,7 +213,7 @@ class Sidebar(QFrame):
 
 class _Painter(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        return QSize(0, option.fontMetrics.height() + 14 if index.data(_PLACE) else 14)
+        return QSize(0, option.fontMetrics.height() + _GAP if index.data(_PLACE) else _GAP)
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex

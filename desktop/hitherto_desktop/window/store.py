@@ -36,7 +36,7 @@ class OpenStore:
         with ExitStack() as running:
             running.enter_context(memories)
             running.callback(self.http.close)
-            running.enter_context(Upkeep(memories))
+            self.upkeep = running.enter_context(Upkeep(memories))
             running.enter_context(SyncLoop(memories, on_sync))
             watcher = threading.Thread(target=self._watch, args=[self._marks()], daemon=True)
             watcher.start()

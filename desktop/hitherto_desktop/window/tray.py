@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QSystemTrayIcon
 
 from hitherto_desktop.window import theme
 from hitherto_desktop.window.main_window import MainWindow
+from hitherto_desktop.window.session import Notice
 from hitherto_desktop.window.sidebar import Counts
 
 
@@ -27,6 +28,8 @@ class Tray(QSystemTrayIcon):
         menu.addAction("Quit").triggered.connect(window.quit)
         self.setContextMenu(menu)
         self.activated.connect(self._activate)
+        self.messageClicked.connect(window.bring_forward)
+        window.session.noticed.connect(self._tell)
         window.sidebar.counted.connect(self._show_count)
         self._show_count(window.sidebar.counts)
         self._stay(self.stay.isChecked())
@@ -39,6 +42,11 @@ class Tray(QSystemTrayIcon):
     def _activate(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason is QSystemTrayIcon.ActivationReason.Trigger:
             self._window.bring_forward()
+
+    def _tell(self, notice: Notice) -> None:
+        if not self._window.isVisible() or self._window.isMinimized():
+            # As the title, since some desktops read the body as markup.
+            self.showMessage(notice.text, "Click to open Hitherto.", theme.icon())
 
     def _open_inbox(self) -> None:
         self._window.bring_forward()

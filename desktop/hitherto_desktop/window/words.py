@@ -44,6 +44,10 @@ def memories_counted(number: int) -> str:
     return counted(number, "memory", "memories")
 
 
+def times_said(times: int) -> str:
+    return {1: "", 2: "said twice"}.get(times, f"said {times:,} times")
+
+
 def ago(moment: datetime) -> str:
     minutes = int((now() - moment).total_seconds() // 60)
     if minutes < 1:
@@ -63,7 +67,10 @@ def day_and_time(moment: datetime) -> str:
 
 
 def lasting(start: datetime, end: datetime) -> str:
-    days = (end - start).days
+    return span((end - start).days)
+
+
+def span(days: int) -> str:
     if days < 60:
         return counted(days, "day") if days > 0 else ""
     months = round(days / _DAYS_IN_MONTH)

@@ -12,9 +12,9 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from shiboken6 import isValid
 
 from hitherto.errors import CancelledError, HithertoError
+from hitherto.heap import give_back_memory
 from hitherto.model import Progress
 from hitherto.stopping import stoppable
-from hitherto_desktop.window.process import give_back_memory
 
 T = TypeVar("T")
 
@@ -46,6 +46,7 @@ class Task(QObject):
         self.title = title
         self.cancelled = False
         self.ended = False
+        self.has_own_bar = False  # In a dialog that blocks the window.
         self.share = 0, 0
         self._reported_at = 0.0
 
@@ -152,6 +153,8 @@ class Worker(QObject):
             result = job.work()
         except Exception as raised:
             error = explained(raised)
+            # Its frames hold all that the work had read.
+            error.__traceback__ = error.__context__ = error.__cause__ = None
         if not self._stopped:
             self._ended.emit(job, [result], error)
         if time.thread_time() - began > _LARGE_JOB_SECONDS:

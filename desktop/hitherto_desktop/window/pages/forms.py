@@ -174,5 +174,6 @@ def choose_path(
         dialog.selectFile(save_as)
     else:
         dialog.setFileMode(QFileDialog.FileMode.Directory if folder else QFileDialog.FileMode.ExistingFile)
+    dialog.setOption(QFileDialog.Option.ShowDirsOnly, folder)
     dialog.fileSelected.connect(lambda path: then(Path(path)))
     dialog.open()

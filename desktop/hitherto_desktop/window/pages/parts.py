@@ -14,7 +14,7 @@ from hitherto_desktop.window.row_painter import RowPainter
 from hitherto_desktop.window.rows import Row, RowList
 from hitherto_desktop.window.session import Session
 from hitherto_desktop.window.widgets import Badge, Card, Label, Part, Rule, column, literal, row
-from hitherto_desktop.window.words import dotted, isolated, one_line
+from hitherto_desktop.window.words import dotted, isolated, one_line, times_said
 
 _MOST_CHARACTERS = 240
 _SIDE, _TOP = 8, 5
@@ -85,10 +85,9 @@ def _wrapping(text: str) -> QStaticText:
 
 
 def memory_line(session: Session, memory: Memory, detail: str = "", *, faded: bool = False) -> Line:
-    said = f"said {memory.times_said:,} times" if memory.times_said > 1 else ""
     return Line(
         one_line(memory.text, _MOST_CHARACTERS) or "An erased memory",
-        detail or dotted(period(memory), said, "pinned" if memory.pinned else ""),
+        detail or dotted(period(memory), times_said(memory.times_said), "pinned" if memory.pinned else ""),
         lambda: session.go("memories", memory=memory.id),
         faded=faded or memory.erased,
     )
@@ -152,7 +151,7 @@ def framed_list(name: str) -> RowList:
 def sample_list(name: str, rows: Sequence[Row], most_in_view: int = 3) -> RowList:
     """For a preview in a dialog."""
     view = framed_list(name)
-    view.setFixedHeight(view.verticalHeader().defaultSectionSize() * min(len(rows), most_in_view) + 2)
+    view.setFixedHeight(view.verticalHeader().defaultSectionSize() * min(len(rows), most_in_view) + 6)
     keyed = {str(number): each for number, each in enumerate(rows)}
     view.show_keys(list(keyed), keyed)
     return view

@@ -57,6 +57,7 @@ class WorkDialog(Dialog):
         self._content.show()
         self.error.hide()
         self.heading.setText(title or self.heading.text())
+        self.setWindowTitle(self.heading.text())
         self.ok.setText(ok or self.ok.text())
         self.ok.show()
         self.cancel.setText("Cancel")
@@ -115,7 +116,7 @@ class WorkDialog(Dialog):
 
     def _follow(self, task: Task) -> None:
         self._begin(task.title)
-        self._task = task
+        self._task, task.has_own_bar = task, self.isModal()
         task.progressed.connect(self._show_progress)
 
     def _begin(self, doing: str) -> None:

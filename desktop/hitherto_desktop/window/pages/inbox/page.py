@@ -27,7 +27,7 @@ from hitherto_desktop.window.pages.inbox.entries import (
 from hitherto_desktop.window.row_painter import RowPainter
 from hitherto_desktop.window.rows import Row, RowList
 from hitherto_desktop.window.session import LONG_FROM, Session
-from hitherto_desktop.window.widgets import Empty, Label, Rule, boxed, column, on_key, row
+from hitherto_desktop.window.widgets import Button, Empty, Label, Rule, boxed, column, on_key, row
 from hitherto_desktop.window.words import quoted
 
 _WAITING, _REFUSED = "Waiting", "Refused"
@@ -54,7 +54,8 @@ class InboxPage(Page):
         self._written: set[str] = set()
         self._sought: str | None = None
         self._tabs = Chips(self, [_WAITING, _REFUSED], self.refresh)
-        self.card, self._empty = InboxCard(), Empty()
+        self.card = InboxCard()
+        self._empty = Empty("", "", Button("Go to your memories", lambda: session.go("memories")))
         self.list = RowList("Inbox")
         RowPainter(self.list, padding=MARGIN)
         top = row(Label("Inbox", "title", wrap=False), 10, *self._tabs.chips.values(), None)

@@ -10,12 +10,12 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from hitherto.memories import Memories
-from hitherto.model import Memory, Progress, State, no_progress
+from hitherto.model import Memory, Progress, Relation, State, no_progress
 from hitherto_desktop.window.dialogs import ask_text
 from hitherto_desktop.window.erase_dialog import ask_to_erase
 from hitherto_desktop.window.pages.memories.filters import Options
 from hitherto_desktop.window.pages.memories.listing import memories_of
-from hitherto_desktop.window.pages.memories.picker import ReplacesDialog
+from hitherto_desktop.window.pages.memories.picker import LinkDialog
 from hitherto_desktop.window.session import LONG_FROM, Session
 from hitherto_desktop.window.widgets import literal
 from hitherto_desktop.window.words import memories_counted, quoted
@@ -70,7 +70,8 @@ class Actions(QObject):
 
     def fill_more(self, menu: QMenu) -> None:
         if (memory := self.memory) is not None and memory.state in (State.CURRENT, State.PAST):
-            _entry(menu, "This replaces…", lambda: ReplacesDialog(self._page, self._session, memory).open())
+            _entry(menu, "This replaces…", partial(self._link, memory, Relation.REPLACES))
+            _entry(menu, "This says the same as…", partial(self._link, memory, Relation.SAME))
             _entry(menu, "Show in the timeline", lambda: self._session.go("timeline", memory=memory.id))
         self.fill_categories(menu.addMenu("Category"))
         self.fill_spaces(menu.addMenu("Space"))
@@ -91,6 +92,9 @@ class Actions(QObject):
             "New space…",
             lambda: ask_text(self._page, "Move to a new space", advice, "Move", self._move),
         )
+
+    def _link(self, memory: Memory, relation: Relation) -> None:
+        LinkDialog(self._page, self._session, memory, relation).open()
 
     def _file(self, category: str) -> None:
         self._update("Filing", "Filed {} under " + category, category=category)

@@ -148,7 +148,11 @@ class Detail(QStackedWidget):
         self._state.setText(state.capitalize())
         restyle(self._state, "tone", tone)
         self._pinned.setVisible(memory.pinned)
-        restyle(self.title, "look", "title" if len(memory.text) <= _LONGEST_TITLE else "large")
+        metrics = self.fontMetrics()  # By width, since a Chinese character takes that of two letters.
+        letters = metrics.horizontalAdvance(memory.text[: 2 * _LONGEST_TITLE]) / metrics.horizontalAdvance(
+            "x"
+        )
+        restyle(self.title, "look", "title" if letters <= _LONGEST_TITLE else "large")
         folded = len(memory.text) > _LONGEST_UNFOLDED and memory.id != self._unfolded
         self._unfold.setVisible(folded)
         self.title.setText(one_line(memory.text) if folded else memory.text or "An erased memory")

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QFormLayout, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from hitherto.memories import Memories
 from hitherto.model import APPROVED, READABLE, Filter, State
@@ -15,7 +15,7 @@ from hitherto_desktop.window.controls import Chips, Flow
 from hitherto_desktop.window.dialogs import Dialog
 from hitherto_desktop.window.pages.forms import Period
 from hitherto_desktop.window.session import Session
-from hitherto_desktop.window.widgets import Button, Field, literal, restyle
+from hitherto_desktop.window.widgets import Button, Field, form, literal, restyle
 from hitherto_desktop.window.words import one_line
 
 _STATES = {
@@ -185,10 +185,10 @@ class _DatesDialog(Dialog):
         super().__init__(parent, title, "Show")
         self._session, self._then = session, then
         self._fields = [Field(label, "Such as “3 May 2025” or “last March”") for label in labels]
-        form = QFormLayout(horizontalSpacing=12, verticalSpacing=8)
+        rows = form()
         for field in self._fields:
-            form.addRow(field.accessibleName(), field)
-        self.body.addLayout(form)
+            rows.addRow(field.accessibleName(), field)
+        self.body.addLayout(rows)
         self._fields[0].setFocus()
 
     def submit(self) -> None:

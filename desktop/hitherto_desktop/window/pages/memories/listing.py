@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from hitherto.memories import Memories
 from hitherto.model import DEFAULT_SPACE, EVERYTHING, READABLE, Filter, Hit, Memory, State
 from hitherto.read.gist import gist
-from hitherto.read.phrases import counted, period
+from hitherto.read.phrases import period
 from hitherto.store.id_list import IdList
 from hitherto.times import local_day, now
 from hitherto_desktop.window.rows import Row
 from hitherto_desktop.window.widgets import Tone
-from hitherto_desktop.window.words import dotted, isolated, one_line
+from hitherto_desktop.window.words import dotted, isolated, one_line, span, times_said
 
 STATE_BADGES: dict[State, tuple[str, Tone]] = {
     State.CURRENT: ("current", "good"),
@@ -66,7 +66,7 @@ def _row(hit: Hit) -> Row:
         _when(memory),
         memory.source.client,
         "" if memory.space == DEFAULT_SPACE else f"in {memory.space}",
-        {1: "", 2: "said twice"}.get(memory.times_said, f"said {memory.times_said:,} times"),
+        times_said(memory.times_said),
     )
     faded = memory.state is not State.CURRENT
     return Row(memory.text or "An erased memory", detail, tuple(badges), faded, item=memory)
@@ -77,4 +77,4 @@ def _when(memory: Memory) -> str:
         return period(memory)
     # An event that is known only to its month is dated on that month's last day.
     days = (local_day(memory.event_at) - local_day(now())).days
-    return f"within {counted(days, 'day')}" if days else "today"
+    return f"within {span(days)}" if days > 0 else "today"

@@ -88,6 +88,7 @@ class MemoriesPage(Page):
         self.setFocusProxy(self.list)
 
     def _connect(self) -> None:
+        self.session.added.connect(self._show_added)
         self.search.searched.connect(self._read_list)
         self.search.left_downwards.connect(self._enter_list)
         self.filters.changed.connect(self._read_list)
@@ -160,6 +161,11 @@ class MemoriesPage(Page):
             place = self.list.keys.index(chosen)
             above = self.list.keys[place - 1] if place else None
             ids.insert(ids.index(above) + 1 if above and above in ids else place, chosen)
+
+    def _show_added(self, memory_id: str) -> None:
+        if self.isVisible():
+            self._sought = memory_id
+            self._read_list()
 
     def _show_chosen(self) -> None:
         ids, self._may_leave = self.list.selected, []

@@ -1,4 +1,4 @@
-"""Lets the owner say which earlier memory one replaces."""
+"""Lets the owner say which other memory one replaces, or repeats."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -14,17 +14,31 @@ from hitherto_desktop.window.widgets import Label, add
 from hitherto_desktop.window.words import quoted
 
 _MOST_OFFERED = 50
+_WORDS = {
+    Relation.REPLACES: (
+        "What does this replace?",
+        "Replace",
+        "Replaced",
+        "The one you choose becomes past, and {} follows it in its history.",
+    ),
+    Relation.SAME: (
+        "Which one says the same?",
+        "Merge",
+        "Merged",
+        "It and {} become one memory. Both wordings are kept, and can be split again.",
+    ),
+}
 
 
-class ReplacesDialog(Dialog):
-    def __init__(self, parent: QWidget, session: Session, memory: Memory) -> None:
-        super().__init__(parent, "What does this replace?", "Replace")
-        self._session, self._memory = session, memory
-        self.search = SearchBox("Search for the earlier memory", "Search for the earlier memory")
-        self.list = framed_list("Earlier memories")
+class LinkDialog(Dialog):
+    def __init__(self, parent: QWidget, session: Session, memory: Memory, relation: Relation) -> None:
+        title, ok, self._said, advice = _WORDS[relation]
+        super().__init__(parent, title, ok)
+        self._session, self._memory, self._relation = session, memory, relation
+        self.search = SearchBox("Search for the other memory", "Search for the other memory")
+        self.list = framed_list("Other memories")
         self.list.setMinimumHeight(self.list.verticalHeader().defaultSectionSize() * 4)
-        advice = f"The one you choose becomes past, and {quoted(memory.text)} follows it in its history."
-        add(self.body, Label(advice, "muted"), self.search, self.list)
+        add(self.body, Label(advice.format(quoted(memory.text)), "muted"), self.search, self.list)
         self.ok.setEnabled(False)
         self.search.searched.connect(self._find)
         self.search.left_downwards.connect(self.list.enter)
@@ -34,15 +48,13 @@ class ReplacesDialog(Dialog):
         self._find()
 
     def submit(self) -> None:
-        old, new = self.list.selected[0], self._memory.id
+        old, new, relation = self.list.selected[0], self._memory.id, self._relation
         self.wait()
-        self._session.write(
-            self, lambda memories: memories.link(old, new, Relation.REPLACES), self._finish, self.fail
-        )
+        self._session.write(self, lambda memories: memories.link(old, new, relation), self._finish, self.fail)
 
     def _finish(self, action: str) -> None:
         self.accept()
-        self._session.notify_done("Replaced", action)
+        self._session.notify_done(self._said, action)
 
     def _find(self) -> None:
         memory, query = self._memory, self.search.query

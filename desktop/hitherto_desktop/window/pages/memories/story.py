@@ -14,6 +14,7 @@ from hitherto.store.reads import ReadCount
 from hitherto.times import format_day
 from hitherto_desktop.window import theme
 from hitherto_desktop.window.controls import Flow
+from hitherto_desktop.window.pages.parts import capitalised
 from hitherto_desktop.window.session import Session
 from hitherto_desktop.window.widgets import Button, Card, Label, Part, column, row
 from hitherto_desktop.window.words import ago, day_and_time, dotted, isolated, lasting, one_line, quoted
@@ -45,7 +46,11 @@ def read_story(memories: Memories, memory_id: str) -> tuple[Story, list[ReadCoun
 
 def sections(session: Session, story: Story) -> list[Part]:
     parts: list[Part] = [_rival(session, rival) for rival in story.rivals[:3]]
-    parts += [8, Label("History", "section"), column(*_steps(session, story), spacing=0)]
+    if len(story.steps) > 1:
+        history: Part = column(*_steps(session, story), spacing=0)
+    else:
+        history = Label(f"{capitalised(period(story.memory))}. No other fact came before or after it.")
+    parts += [8, Label("History", "section"), history]
     if story.wordings:
         parts += [8, Label("Also said as", "section")]
         parts += [_wording(session, wording) for wording in story.wordings[-_MOST_WORDINGS:]]
@@ -89,7 +94,9 @@ class _Step(QWidget):
         parts: list[Part] = [self._title, Label(dotted(unusual, period(memory), ended), "small")]
         links = []
         if step.reason:
-            parts.append(Label(step.reason, "small"))
+            verb = "Refined" if step.relation is Relation.REFINES else "Replaced"
+            what = "" if step.reason.startswith(verb) else f"{verb} the one below. "
+            parts.append(Label(what + step.reason, "small"))
         if step.follows and not (memory.erased or step.follows.erased):
             both = partial(_link, session, "Both are kept", step.follows, memory, Relation.NONE)
             name = f"Both are true: {quoted(step.follows.text)} and {quoted(memory.text)}"

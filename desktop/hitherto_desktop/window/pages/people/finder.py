@@ -3,10 +3,10 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from hitherto.heap import give_back_memory
 from hitherto.memories import Memories
 from hitherto.read.entities import Entity
 from hitherto_desktop.window.controls import Chips, Flow, SearchBox
-from hitherto_desktop.window.process import give_back_memory
 from hitherto_desktop.window.row_painter import RowPainter
 from hitherto_desktop.window.rows import Row, RowList
 from hitherto_desktop.window.session import Session
@@ -28,8 +28,9 @@ class Finder(QWidget):
         self._kinds = Chips(self, list(_KINDS), self.refresh)
         self.list = RowList(name, several=False)
         RowPainter(self.list)
-        top = column(self.search, Flow(*self._kinds.chips.values()), *above, margin=14)
-        self.setLayout(column(top, Rule(), self.list, spacing=0))
+        top = column(self.search, Flow(*self._kinds.chips.values()), *above, margin=0 if without else 14)
+        self.setLayout(column(top, 10 if without else Rule(), self.list, spacing=0))
+        self.list.setProperty("look", "framed" if without else "")  # In a dialog.
         self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 36)
         self.search.searched.connect(self.refresh)
         self.search.left_downwards.connect(self.list.enter)

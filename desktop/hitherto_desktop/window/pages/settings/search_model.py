@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
@@ -28,6 +29,7 @@ class _Model:
     downloaded: bool
     problem: str
     backlog: int
+    paused: bool
 
 
 class SearchModel(Section[_Model]):
@@ -38,7 +40,8 @@ class SearchModel(Section[_Model]):
 
     def read(self, memories: Memories) -> _Model:
         embedder = memories.embedder
-        return _Model(embedder.name, embedder.downloaded, str(embedder.problem or ""), memories.backlog())
+        problem, paused = str(embedder.problem or ""), self.session.indexing_paused
+        return _Model(embedder.name, embedder.downloaded, problem, memories.backlog(), paused)
 
     def present(self, found: _Model) -> None:
         super().present(found)
@@ -63,7 +66,9 @@ class SearchModel(Section[_Model]):
             buttons.insert(0, Button("Download", lambda: download_model(self.session), "primary"))
         elif found.backlog:
             detail = f"{memories_counted(found.backlog)} to go. Meanwhile those are found by keyword."
-            badge = Badge("Indexing", "accent")
+            badge = Badge("Paused") if found.paused else Badge("Indexing", "accent")
+            switch = partial(self.session.pause_indexing, not found.paused)
+            buttons.insert(0, Button("Go on" if found.paused else "Pause", switch, name="Pause or go on"))
         else:
             detail, badge = "All memories are indexed.", Badge("Ready", "good")
         yield listed([entry(found.name, detail, *buttons, badge=badge)])
@@ -102,8 +107,10 @@ class ModelDialog(WorkDialog):
     def _describe(self) -> None:
         known: KnownModel | None = self.model.value
         self._own.setVisible(known is None)
-        self._about.setText(
-            f"{known.description} A download of {known.megabytes:,} MB."
-            if known
-            else "It needs one .onnx file, tokenizer.json and tokenizer_config.json."
-        )
+        if known is None:
+            self._about.setText("It needs one .onnx file, tokenizer.json and tokenizer_config.json.")
+        else:
+            size = (
+                "It is in use." if known.name == self._current else f"A download of {known.megabytes:,} MB."
+            )
+            self._about.setText(f"{known.description} {size}")

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
+from hitherto_desktop.window import theme
 from hitherto_desktop.window.pages import registry
 from hitherto_desktop.window.pages.parts import entry, listed
 from hitherto_desktop.window.pages.start.cover import centre
@@ -61,10 +62,12 @@ class Welcome(QWidget):
             "One memory for all your AI assistants. It knows what is true now and what was true before, "
             "and it stays on your own machines."
         )
+        logo = Label()
+        logo.setPixmap(theme.icon().pixmap(QSize(40, 40), self.devicePixelRatioF()))
         centre(
             self,
             "Welcome",
-            Label("Welcome to Hitherto", "title"),
+            row(logo, Label("Welcome to Hitherto", "title", wrap=False), None, spacing=12),
             Label(promise, "muted"),
             6,
             listed(entry(*way) for way in ways),

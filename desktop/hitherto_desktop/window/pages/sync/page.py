@@ -105,7 +105,7 @@ class Standing(Section[SyncStatus]):
                 f"Last change: {day_and_time(device.last_change)}",
                 badge=Badge("This device", "accent") if device.this_device else None,
             )
-            for device in status.devices
+            for device in sorted(status.devices, key=lambda device: not device.this_device)
         )
         yield 10
         yield topic("Folder and passphrase")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QCheckBox, QWidget
@@ -14,6 +15,7 @@ from hitherto.formats.summary import describe
 from hitherto.memories import Memories
 from hitherto.model import Progress
 from hitherto.times import format_day
+from hitherto_desktop.window.controls import Flow
 from hitherto_desktop.window.pages.forms import Choice, labelled
 from hitherto_desktop.window.pages.parts import sample_list
 from hitherto_desktop.window.pages.start.sample import stopped_by_sample
@@ -21,7 +23,7 @@ from hitherto_desktop.window.pages.transfer.source import Source, SourceForm
 from hitherto_desktop.window.pages.work_dialog import WorkDialog
 from hitherto_desktop.window.rows import Row
 from hitherto_desktop.window.session import Session
-from hitherto_desktop.window.widgets import Button, Label, Part, boxed, column, row, scrolling
+from hitherto_desktop.window.widgets import Button, Label, Part, boxed, column, scrolling
 from hitherto_desktop.window.words import dotted
 
 _MOST_LISTED = 200
@@ -119,12 +121,15 @@ class ImportDialog(WorkDialog):
         buttons = [Button("Go on", self._read, "primary")] if report.cancelled else []
         if report.pending:
             buttons.append(Button("Open the inbox", lambda: self._then(lambda: self.session.go("inbox"))))
+        if report.refused.count:
+            refused = partial(self.session.go, "inbox", refused=True)
+            buttons.append(Button("See what was refused", lambda: self._then(refused)))
         if report.added or report.merged or report.approved or report.changes:
             buttons.append(
                 Button("Undo the import", lambda: self._then(lambda: self.session.undo(report.action)))
             )
         self.finish_with(
-            "The import was stopped" if report.cancelled else "Imported", _told(report), row(*buttons, None)
+            "The import was stopped" if report.cancelled else "Imported", _told(report), Flow(*buttons)
         )
 
     def _then(self, action: Callable[[], object]) -> None:
