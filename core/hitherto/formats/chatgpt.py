@@ -14,6 +14,7 @@ from hitherto.formats.records import (
     Record,
     Skipped,
     Unreadable,
+    branch,
     mapping,
     sequence,
     string,
@@ -87,11 +88,7 @@ def _visible_thread(nodes: Json, leaf: object) -> list[object]:
         leaves = [key for key in reversed(nodes) if key not in inner]
         times = {key: moment.timestamp() for key in leaves if (moment := _node_time(nodes[key]))}
         leaf = max(leaves, key=lambda key: times.get(key, 0), default="")
-    thread: Json = {}
-    while leaf in nodes and leaf not in thread:
-        thread[leaf] = nodes[leaf]
-        leaf = parents.get(leaf, "")
-    return list(reversed(thread.values()))
+    return list(branch(nodes, parents, leaf).values())
 
 
 def _message(message: Json, said_at: datetime | None, name: str) -> Iterator[Item]:

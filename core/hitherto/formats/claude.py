@@ -15,6 +15,7 @@ from hitherto.formats.records import (
     Record,
     Skipped,
     Unreadable,
+    branch,
     each,
     mapping,
     sequence,
@@ -69,13 +70,10 @@ def _visible_thread(conversation: Json) -> list[Any]:
             key: (str(message.get("created_at") or ""), at) for at, (key, message) in enumerate(by_id.items())
         }
         leaf = max(leaves, key=order.__getitem__, default="")
-    thread: Json = {}
-    while leaf in by_id and leaf not in thread:
-        thread[leaf] = by_id[leaf]
-        leaf = parents[leaf]
+    thread = branch(by_id, parents, leaf)
     # Messages from before Claude recorded parents belong to no branch.
     unlinked = [old for key, old in by_id.items() if key not in thread and "parent_message_uuid" not in old]
-    return [*unlinked, *reversed(thread.values())]
+    return [*unlinked, *thread.values()]
 
 
 def _message(started: datetime | None, conversation: str, value: object) -> Iterator[Item]:

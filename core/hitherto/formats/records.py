@@ -115,6 +115,15 @@ def timestamp(value: object) -> datetime | None:
         raise BadRecordError("A time is neither ISO 8601 nor Unix time.") from None
 
 
+def branch(messages: Json, parents: dict[str, str], leaf: str) -> Json:
+    """Of a tree of messages, those that lead to this one, oldest first."""
+    found: Json = {}
+    while leaf in messages and leaf not in found:
+        found[leaf] = messages[leaf]
+        leaf = parents.get(leaf, "")
+    return dict(reversed(found.items()))
+
+
 def each(values: Iterable[Any], read: Callable[[Any], Iterable[Item]]) -> Iterable[Item]:
     """Read every value, so that a bad one costs only itself."""
     for value in values:
