@@ -76,6 +76,6 @@ class Upkeep:
                 work()
         except (CancelledError, TimeoutError):
             pass  # Stopping, or another process is doing it.
-        except HithertoError as error:
-            _log.warning("%s", error)
+        except Exception as error:  # Nobody would notice if this thread died, and snapshots would stop.
+            _log.warning("%s", error, exc_info=not isinstance(error, HithertoError))
             self._stopping.wait(30)
