@@ -11,7 +11,7 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 _HERE = Path(__file__).resolve().parent
-_NOTICE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
+_NOTICE = re.compile(r"licen[cs]e|copying|notice|/sboms/", re.IGNORECASE)
 
 
 def gather(folder: Path, system_libraries: list[str]) -> None:
