@@ -90,6 +90,15 @@ def test_undo_gives_back_the_earlier_rank(memories):
     assert memories.get(memory.id).pinned
 
 
+def test_an_assistant_does_not_pass_for_an_import(memories):
+    memories.remember("I keep bees")
+    memories.as_assistant("notes-import").remember("I live in Leeds")
+    memories.undo()
+    assert [memory.text for memory in memories.current()] == ["I live in Leeds"]
+    with pytest.raises(InvalidInputError, match="import"):
+        memories.as_assistant("ChatGPT import")
+
+
 def test_undo_walks_back_through_the_owners_actions_only(memories):
     chain(memories, "I use Vim", "I use Zed")
     memories.as_assistant("Cursor").remember("I keep bees")

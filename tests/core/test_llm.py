@@ -186,6 +186,19 @@ def test_a_message_that_touches_a_barred_category_is_read_here(memories, server,
     assert server.requests
 
 
+def test_stored_facts_of_a_barred_category_are_never_sent(memories, server):
+    server.answer = lambda request: {"verdict": "replaces" if "Bruges" in json.dumps(request) else "both"}
+    told = [("I have lupus", "Other"), ("I see Anneke on Fridays", "Health"), ("I keep bees", "Other")]
+    *barred, bees = (memories.remember(text, category=under, force=True).memory for text, under in told)
+    memories.categories.edit("health", never_store=True)
+    server.requests.clear()
+    doubts = [Verdict(memory, Relation.PROPOSED, "judge_unsure") for memory in barred]
+    assert Settler(memories.llm, memories.categories).settle(bees, doubts) == doubts
+    memories.profile.write_prose()
+    sent = json.dumps(server.requests)
+    assert "bees" in sent and "lupus" not in sent and "Anneke" not in sent
+
+
 def test_the_key_lives_in_the_keychain_and_goes_only_to_its_endpoint(memories, server, keychain, tmp_path):
     memories.llm.configure(server.url, "small", key="open-sesame")
     memories.llm.configure(server.url, "larger")
@@ -225,5 +238,7 @@ def test_only_a_model_that_shows_sense_settles_doubts(memories, server, answer, 
     now = datetime.now(UTC)
     old = Memory("a", "I cycle to work", SAID.replace(year=2020), SAID.replace(year=2020))
     new = replace(old, id="b", text="I take the tram now", written_at=now, valid_from=now)
-    (verdict,) = Settler(memories.llm).settle(new, [Verdict(old, Relation.PROPOSED, "judge_unsure")])
+    (verdict,) = Settler(memories.llm, memories.categories).settle(
+        new, [Verdict(old, Relation.PROPOSED, "judge_unsure")]
+    )
     assert verdict.relation is relation

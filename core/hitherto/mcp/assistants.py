@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any, Final, Literal
 
 from hitherto.errors import NotFoundError
-from hitherto.limits import checked_label
+from hitherto.limits import checked_client
 from hitherto.memories import Memories
 from hitherto.model import Grant
 from hitherto.store import snapshots
@@ -122,7 +122,7 @@ class Assistants:
     def _update(self, name: str, **fields: str | None) -> None:
         with self._memories.parts.db.writing():
             records = self._records()
-            records.setdefault(_key(name), {"name": checked_label(name, "assistant's name")}).update(fields)
+            records.setdefault(_key(name), {"name": checked_client(name)}).update(fields)
             self._memories.settings.set_local(_KEY, records)
 
 
@@ -147,7 +147,7 @@ def _limited(new: Limit, old: frozenset[str] | None) -> frozenset[str] | None:
 
 
 def _key(name: str) -> str:
-    return checked_label(name, "assistant's name").casefold()
+    return checked_client(name).casefold()
 
 
 def _hashed(token: str) -> str:

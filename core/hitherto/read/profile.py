@@ -51,6 +51,7 @@ class Profile:
         self._reader = caller.reader
         self._db = caller.parts.db
         self._settings = caller.parts.settings
+        self._categories = Categories(self._settings, caller.parts.embedder)
 
     def sections(self, space: str | None = None, each: int = 8) -> list[Section]:
         where = self._where(space)
@@ -62,7 +63,7 @@ class Profile:
         for memory in {memory.id: memory for memory in pins + telling}.values():
             by_category[memory.category or OTHER.name].append(memory)
         totals[OTHER.name] = totals.get(OTHER.name, 0) + totals.get("", 0)
-        known = [category.name for category in Categories(self._settings, self._caller.parts.embedder).list()]
+        known = [category.name for category in self._categories.list()]
         names = dict.fromkeys([*known[:-1], *sorted(by_category.keys() - known), OTHER.name])
         return [Section(name, by_category[name][:each], totals[name]) for name in names if by_category[name]]
 
@@ -124,7 +125,7 @@ class Profile:
             pins = shelves.pinned(self._reader, where)
             telling = portrait.varied(portrait.telling(self._reader, where, _FEWEST_CONSIDERED))
         sources, room = [], _PROSE_TOKENS
-        for memory in {memory.id: memory for memory in pins + telling}.values():
+        for memory in self._categories.without_barred([*{m.id: m for m in pins + telling}.values()]):
             if (cost := count_tokens(line(memory))) <= room and not find_credential(memory.text):
                 sources.append(memory)
                 room -= cost

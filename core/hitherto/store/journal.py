@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from hitherto.errors import InvalidInputError, NotFoundError
-from hitherto.model import Rank
+from hitherto.model import IMPORT_SUFFIX, Rank
 from hitherto.store.changes import Change
 from hitherto.store.database import Database
 from hitherto.store.rows import CHANGE_COLUMNS, to_change
@@ -21,9 +21,9 @@ def own_actions(db: Database) -> Iterator[str]:
     before = 2**62
     while rows := db.rows(
         """SELECT seq, coalesce(i.action, c.action) FROM changes c LEFT JOIN imported i ON i.change = c.id
-        WHERE seq < ? AND (i.action NOTNULL OR local AND (rank = ? OR author LIKE '%import')
+        WHERE seq < ? AND (i.action NOTNULL OR local AND (rank = ? OR author GLOB '*' || ?)
             AND kind NOT IN ('undo', 'setting')) ORDER BY seq DESC LIMIT 500""",
-        (before, Rank.PERSON.value),
+        (before, Rank.PERSON.value, IMPORT_SUFFIX),
     ):
         before = rows[-1][0]
         for _, action in rows:

@@ -178,27 +178,20 @@ class Intake:
 
     def _may_list(self, memory: Memory) -> bool:
         """ "Never store" covers the list of refusals too."""
-        return not self._barred({memory.text})
+        return not self._categories.barred([memory.text])
 
     def _without_barred_quotes(
         self, results: list[Prepared | Outcome], known: set[str]
     ) -> list[Prepared | Outcome]:
         """A fact's quote may be a whole message, which can tell more than the fact does."""
         quotes = {each.memory.source.quote for each in results if isinstance(each, Prepared)}
-        barred = known | self._barred(quotes - {""})
+        barred = known | self._categories.barred(quotes - {""})
         return [
             replace(each, memory=replace(each.memory, source=replace(each.memory.source, quote="")))
             if isinstance(each, Prepared) and each.memory.source.quote in barred
             else each
             for each in results
         ]
-
-    def _barred(self, texts: set[str]) -> set[str]:
-        if not texts or not any(category.never_store for category in self._categories.list()):
-            return set()
-        listed = list(texts)
-        categories = self._embed_and_classify(listed)[1]
-        return {text for text, category in zip(listed, categories, strict=True) if category.never_store}
 
     def _refuse(self, memory: Memory, reason: str, *, keep_text: bool) -> Outcome:
         text = memory.text if keep_text else ""

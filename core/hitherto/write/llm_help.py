@@ -134,8 +134,9 @@ def _stems(words: list[Word]) -> set[str]:
 class Settler:
     """Asks the LLM about the pairs that the judge is unsure of."""
 
-    def __init__(self, llm: Llm) -> None:
+    def __init__(self, llm: Llm, categories: Categories) -> None:
         self._llm = llm
+        self._categories = categories
         self._trusted: LlmConfig | None = None
 
     def settle(self, new: Memory, verdicts: Sequence[Verdict]) -> list[Verdict]:
@@ -146,6 +147,8 @@ class Settler:
             return settled
         for index in doubts[:_MOST_PAIRS]:
             verdict = settled[index]
+            if len(self._categories.without_barred([verdict.memory, new])) < 2:
+                continue
             earlier, later = sorted(
                 (verdict.memory, new), key=lambda memory: (memory.valid_from, memory.written_at)
             )

@@ -33,7 +33,7 @@ class _Shared:
         self.categories = Categories(parts.settings, parts.embedder, relabel=self._relabel)
         self.llm = Llm(parts.settings)
         self.catch_up = CatchUp(parts, self.decide)
-        self._settler = Settler(self.llm)
+        self._settler = Settler(self.llm, self.categories)
 
     def decide(self, new: Memory, candidates: list[Candidate]) -> list[Verdict]:
         return self._settler.settle(new, decide(new, candidates, self._parts.judge))
