@@ -1,7 +1,9 @@
 """What the store has been told before. It is read from the log, so edits and sync do not blur it."""
 
+from array import array
 from collections import defaultdict
 from datetime import datetime, time
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from hitherto.formats.erased_lines import ErasedLines
@@ -17,7 +19,6 @@ class Known:
     def __init__(self, memories: "Memories") -> None:
         # Hashes and joined ids, since these span the store: tuples and lists took three times the memory.
         self._ids: dict[int, str] = defaultdict(str)
-        self._said: set[int] = set()
         self._imported: set[str] = set()
         self._erased_at: set[datetime] = set()
         retracted = memories.find(Filter(states=(State.RETRACTED,), wordings=True))
@@ -26,7 +27,8 @@ class Known:
         denied = {digest(memory.text) for memory in retracted if not memory.undone}
         pending = memories.find(Filter(states=(State.PENDING,)))
         self._pending = {memory.id for memory in pending if digest(memory.text) not in denied}
-        repeats: dict[int, int] = {}
+        self._tellings = array("q")  # The hash of each change that says a memory, then of what and when.
+        self._taken_back: set[int] = set()
         erased = memories.log.erased_targets()
         in_order: list[tuple[str, int, str]] = []
         erased_at: dict[str, datetime] = {}
@@ -34,10 +36,10 @@ class Known:
             kind, target, body = change["kind"], change["target"], change["body"]
             by_import = change["author"].endswith(IMPORT_SUFFIX)
             if kind == "undo":
-                repeats.pop(hash(body["change"]), None)
+                self._taken_back.add(hash(body["change"]))
             elif kind in {"add", "said"} and target not in undone:
                 at = datetime.fromisoformat(body["written_at" if kind == "add" else "at"])
-                repeats[hash(change["id"])] = hash((target, at))
+                self._tellings.extend((hash(change["id"]), hash((target, at))))
                 if by_import and target in erased:
                     self._erased_at.add(at)
                 if by_import and erased and kind == "add":
@@ -48,8 +50,12 @@ class Known:
                     self._ids[hash((body["space"], digest(body["text"])))] += f" {target}"
                     if by_import:
                         self._imported.add(target)
-        self._said.update(repeats.values())
         self.erased_lines = ErasedLines(in_order if erased_at else [], erased_at)
+
+    @cached_property
+    def _said(self) -> set[int]:
+        each = iter(self._tellings)
+        return {said for change, said in zip(each, each, strict=True) if change not in self._taken_back}
 
     def find(self, statement: Statement, *, dated: bool) -> str | None:
         """The memory that already holds it. The same words on another date are news, as in "back to Vim"."""

@@ -1,7 +1,9 @@
 """A list of any length whose rows are read as they come into view."""
 
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress, count
 from typing import Any
 
 from PySide6.QtCore import (
@@ -180,14 +182,8 @@ class RowList(QTableView):
         self._note_selection()
 
     def _select(self, keys: Sequence[str], current: str | None, near: int) -> None:
-        runs: list[list[int]] = []
-        for at in _positions(self.keys, set(keys), near):
-            if runs and runs[-1][1] == at - 1:
-                runs[-1][1] = at
-            else:
-                runs.append([at, at])
         selection = QItemSelection()
-        for first, last in runs:
+        for first, last in _runs(self.keys, keys, near):
             selection.select(self.source.index(first), self.source.index(last))
         self.setAutoScroll(False)
         for at in _positions(self.keys, [current] if current else [], near):
@@ -239,4 +235,12 @@ def _positions(keys: Sequence[str], wanted: Collection[str], near: int) -> list[
     """Rows seldom move far, and looking through a long list takes a visible moment."""
     start = max(0, near - _USUAL_MOVE)
     found = [at for at, key in enumerate(keys[start : near + _USUAL_MOVE], start) if key in wanted]
-    return found if len(found) == len(wanted) else [at for at, key in enumerate(keys) if key in wanted]
+    return found if len(found) == len(wanted) else list(compress(count(), map(wanted.__contains__, keys[:])))
+
+
+def _runs(keys: Sequence[str], chosen: Sequence[str], near: int) -> list[tuple[int, int]]:
+    """The first and last position of each stretch of chosen keys. They may be all, so Python visits none."""
+    if len(chosen) <= 1:
+        return [(at, at) for at in _positions(keys, chosen, near)]
+    marks = bytes(map(set(chosen).__contains__, keys[:]))
+    return [(run.start(), run.end() - 1) for run in re.finditer(b"\1+", marks)]

@@ -108,7 +108,11 @@ class Session(QObject):
             self._close_store()
             memories = (opener or Memories.open)(home)
             self._store = OpenStore(
-                memories, self.changed.emit, self._sync_reported.emit, lambda: bool(self._tasks)
+                memories,
+                self.changed.emit,
+                self._sync_reported.emit,
+                lambda: bool(self._tasks),
+                lambda: self._worker.refresh_seconds,
             )
 
         # Deleted by a later `open`, which leaves this one unanswered.

@@ -1,6 +1,7 @@
 """An open store, with the threads that run beside it. Nothing here is called on the GUI thread."""
 
 import threading
+import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
@@ -14,7 +15,8 @@ from hitherto_sync import SyncLoop, SyncStatus
 _WATCH_SECONDS = 0.25
 _REST_PER_CHANGE = 1 / 40_000
 _LONGEST_REST = 0.25  # So that a change shows within a second.
-_LONGEST_REST_AT_WORK = 3
+_REST_PER_REFRESH = 10
+_LONGEST_REST_AT_WORK = 10
 _LARGE_BACKLOG = 100
 _CACHE_MEGABYTES = 8  # The window stays open all day, and the system caches the file too.
 
@@ -26,12 +28,13 @@ class OpenStore:
         on_change: Callable[[], None],
         on_sync: Callable[[SyncStatus], None],
         has_task: Callable[[], bool],
+        refresh_seconds: Callable[[], float],
     ) -> None:
         self.memories = memories
         self.http = HttpSwitch(memories)
         memories.embedder.wait_for_download = 0  # Keyword search must not wait for the download.
         limit_page_caches(_CACHE_MEGABYTES)
-        self._on_change, self._has_task = on_change, has_task
+        self._on_change, self._has_task, self._refresh_seconds = on_change, has_task, refresh_seconds
         self._closing = threading.Event()
         with ExitStack() as running:
             running.enter_context(memories)
@@ -55,12 +58,20 @@ class OpenStore:
                 in_a_row = in_a_row + 1 if marks != seen else 0
                 seen = marks
                 if in_a_row:
+                    spent = self._refresh_seconds()
                     self._on_change()
-                if in_a_row > 1:
-                    # A refresh costs in step with the store, and must not starve an import or catching up.
-                    at_work = self._has_task() or self.memories.backlog() > _LARGE_BACKLOG
-                    longest = _LONGEST_REST_AT_WORK if at_work else _LONGEST_REST
-                    self._closing.wait(min(marks[0] * _REST_PER_CHANGE, longest))
+                    if self._has_task() or self.memories.backlog() > _LARGE_BACKLOG:
+                        self._rest_at_work(spent)
+                    elif in_a_row > 1:
+                        self._closing.wait(min(marks[0] * _REST_PER_CHANGE, _LONGEST_REST))
+
+    def _rest_at_work(self, spent_before: float) -> None:
+        """Refreshing a large store's page must not starve an import, or catching up."""
+        began = time.monotonic()
+        while not self._closing.wait(_WATCH_SECONDS * 2):
+            rest = _REST_PER_REFRESH * (self._refresh_seconds() - spent_before)
+            if time.monotonic() - began >= min(rest, _LONGEST_REST_AT_WORK):
+                return
 
     def _marks(self) -> tuple[int, object]:
         return self.memories.revision(), self.memories.reads.recent(1)

@@ -97,6 +97,7 @@ class Worker(QObject):
         self._reads: SimpleQueue[Job | None] = SimpleQueue()
         self._writes: SimpleQueue[Job | None] = SimpleQueue()
         self._next: dict[Hashable, Job | None] = {}
+        self.refresh_seconds = 0.0  # The processor time of all reads that keep a view up to date.
         self._unanswered = 0
         self._stopped = False
         self._threads: list[threading.Thread] = []
@@ -157,7 +158,9 @@ class Worker(QObject):
             error.__traceback__ = error.__context__ = error.__cause__ = None
         if not self._stopped:
             self._ended.emit(job, [result], error)
-        if time.thread_time() - began > _LARGE_JOB_SECONDS:
+        spent = time.thread_time() - began
+        self.refresh_seconds += spent * (job.key is not None)
+        if spent > _LARGE_JOB_SECONDS:
             give_back_memory()
 
     def _answer(self, job: Job, result: list[Any], error: HithertoError | None) -> None:
