@@ -1,5 +1,7 @@
 """Edit, retract, restore, pin, erase and undo, and whose word counts."""
 
+from datetime import UTC, datetime
+
 import pytest
 
 from hitherto import Action, Grant, Memories, Relation, State, Statement
@@ -97,6 +99,19 @@ def test_an_assistant_does_not_pass_for_an_import(memories):
     assert [memory.text for memory in memories.current()] == ["I live in Leeds"]
     with pytest.raises(InvalidInputError, match="import"):
         memories.as_assistant("ChatGPT import")
+
+
+def test_approving_a_batch_judges_each_pair_once_and_as_if_said_in_turn(memories, monkeypatch):
+    judge, asked = memories.parts.judge, []
+    compare = judge.compare
+    monkeypatch.setattr(judge, "compare", lambda *pair: asked.append(pair) or compare(*pair))
+    texts = ["I live in Leeds", "I like living near a park", "I moved to Lisbon", "I moved to Oslo"]
+    said = [
+        Statement(text, datetime(2020 + n, 1, 1, tzinfo=UTC), pending=True) for n, text in enumerate(texts)
+    ]
+    memories.approve([outcome.memory.id for outcome in memories.remember_all(said)])
+    assert {memory.text for memory in memories.current()} == {texts[1], texts[3]}
+    assert len(asked) == len(set(asked)) and memories.backlog() == 0
 
 
 def test_undo_walks_back_through_the_owners_actions_only(memories):

@@ -31,6 +31,12 @@ def waiting(db: Database, limit: int) -> list[tuple[str, bool]]:
     )
 
 
+def among(db: Database, ids: Collection[str]) -> set[str]:
+    """Those that wait to be judged against all of the store."""
+    found = f"SELECT id FROM memories CROSS JOIN unjudged USING (n) WHERE id IN {EACH} AND NOT only_unmet"
+    return set(db.column(found, (to_json(ids),)))
+
+
 def cause(db: Database, memory_id: str) -> str | None:
     """The action that last added or approved it on this device."""
     action: str | None = db.value(

@@ -73,6 +73,7 @@ class CatchUp:
     def judge(self, memory_id: str, draft: Draft, *, only_unmet: bool = False) -> None:
         """Leaves it waiting if it has no vector yet, or if its candidates change meanwhile."""
         with self._db.reading():
+            state = self._state()
             memory = self._all.get(memory_id)
             vector = vectors.load(self._db, [memory_id]).get(memory_id)
             candidates = self._candidates(memory, vector, only_unmet)
@@ -80,8 +81,9 @@ class CatchUp:
             return
         verdicts = self._verdicts(memory, candidates)
         with self._db.writing():
-            if memory == self._all.get(memory_id) and candidates == self._candidates(
-                memory, vector, only_unmet
+            if state == self._state() or (
+                memory == self._all.get(memory_id)
+                and candidates == self._candidates(memory, vector, only_unmet)
             ):
                 linker = Linker(draft)
                 if only_unmet:
@@ -91,6 +93,10 @@ class CatchUp:
                 if not vectors.count_missing(self._db, 1):
                     unjudged.remove(self._db, memory_id)
 
+    def _state(self) -> tuple[int, int]:
+        """While it stays the same, so do the candidates."""
+        return self._parts.log.last_seq(), vectors.count_missing(self._db, 1)
+
     def _candidates(self, memory: Memory, vector: Vector | None, only_unmet: bool) -> list[Candidate]:
         if vector is None or memory.status is not Status.APPROVED or memory.merged_into:
             return []
@@ -98,6 +104,8 @@ class CatchUp:
         ids = {c.memory.id for c in candidates if c.memory.status is Status.APPROVED}
         if only_unmet:
             ids = unjudged.unmet(self._db, memory.id, ids)
+        # A later one that waits too will meet this one in its own turn.
+        ids -= unjudged.among(self._db, [c.memory.id for c in candidates if c.memory.stamp > memory.stamp])
         ids -= {end for link in links_of(self._db, [memory.id]) for end in (link.a, link.b)}
         return [candidate for candidate in candidates if candidate.memory.id in ids]
 
