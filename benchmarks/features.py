@@ -1,6 +1,6 @@
 """Every feature but recall and remember, through each interface that offers it, on large stores.
 
-python -m benchmarks.features [--sizes 10000 100000] [--keep FOLDER] [--clock] [GROUP ...]
+python -m benchmarks.features [GROUP ...] [--sizes 10000 100000] [--keep FOLDER] [--clock]
 """
 
 import os
@@ -297,6 +297,7 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.groups) - GROUPS.keys():
         parser.error(f"there is no group {min(unknown)}")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # As the program sets it.
     by_size = {}
     with tempfile.TemporaryDirectory() as name:
         os.environ["TEST_KEYRING"] = name

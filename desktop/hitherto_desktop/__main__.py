@@ -8,6 +8,7 @@ import sys
 
 def main() -> None:
     _prepare_streams()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # More spin, and triple the cost on a busy machine.
     try:
         # Neither should wait for the other's imports.
         if len(sys.argv) == 1:
