@@ -55,9 +55,14 @@ class Curating:
         """Make a merged wording a memory of its own."""
         return self._pipeline().curation.split(wording_id)
 
-    def undo(self, action: str | None = None, progress: Progress = no_progress) -> Event | None:
-        """Take back that action, or the owner's last one on this device. Returns what it was."""
-        return event_of(self.caller, undo.undo(self.caller, action, progress))
+    def undo(
+        self, action: str | None = None, progress: Progress = no_progress, *, after: int = 0
+    ) -> Event | None:
+        """Take back that action, or the owner's last one on this device since the seq `after`.
+
+        Returns what it was.
+        """
+        return event_of(self.caller, undo.undo(self.caller, action, progress, after))
 
     def erase_preview(self, ids: Ids) -> list[Memory]:
         return erasure.erase_preview(self.caller, _listed(ids))

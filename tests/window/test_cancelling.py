@@ -76,7 +76,9 @@ def test_a_write_goes_on_without_the_llm(memories, open_window, silent_llm, monk
     # Every write asks the LLM here, whether or not the judge has a doubt.
     remember = Memories.remember
     monkeypatch.setattr(
-        Memories, "remember", lambda m, *a, **k: Settler(m.llm)._is_trusted() or remember(m, *a, **k)
+        Memories,
+        "remember",
+        lambda m, *a, **k: Settler(m.llm, m.categories)._is_trusted() or remember(m, *a, **k),
     )
     put(memories, "I keep bees")
     user = open_window()

@@ -15,15 +15,15 @@ _STANDS = """{0}.status = 'approved' AND NOT {0}.erased
     AND coalesce({0}.valid_to, ?1 + 1) > ?1 AND coalesce({0}.expires_at, ?1 + 1) > ?1"""
 
 
-def own_actions(db: Database) -> Iterator[str]:
-    """The owner's actions on this device, imports among them, newest first."""
+def own_actions(db: Database, after: int = 0) -> Iterator[str]:
+    """The owner's actions on this device, imports among them, newest first. `after` is a seq."""
     seen = set()
     before = 2**62
     while rows := db.rows(
         """SELECT seq, coalesce(i.action, c.action) FROM changes c LEFT JOIN imported i ON i.change = c.id
-        WHERE seq < ? AND (i.action NOTNULL OR local AND (rank = ? OR author GLOB '*' || ?)
+        WHERE seq > ? AND seq < ? AND (i.action NOTNULL OR local AND (rank = ? OR author GLOB '*' || ?)
             AND kind NOT IN ('undo', 'setting')) ORDER BY seq DESC LIMIT 500""",
-        (before, Rank.PERSON.value, IMPORT_SUFFIX),
+        (after, before, Rank.PERSON.value, IMPORT_SUFFIX),
     ):
         before = rows[-1][0]
         for _, action in rows:

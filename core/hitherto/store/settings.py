@@ -17,6 +17,11 @@ class Settings:
     def local(self, key: str, default: Any = None) -> Any:
         return self._read("local_settings", key, default)
 
+    def all_local(self) -> dict[str, Any]:
+        return {
+            key: json.loads(value) for key, value in self._db.rows("SELECT key, value FROM local_settings")
+        }
+
     def set_local(self, key: str, value: Any) -> None:
         """`None` removes the setting."""
         if value is None:

@@ -11,12 +11,12 @@ from hitherto.store.fold import undone_ids
 from hitherto.store.links import links_of
 
 
-def undo(caller: Caller, action: str | None, progress: Progress = no_progress) -> str:
+def undo(caller: Caller, action: str | None, progress: Progress = no_progress, after: int = 0) -> str:
     """With no action named, the owner's last one on this device that can still be undone. Returns its id."""
     caller.require_person("undo")
     db = caller.parts.db
     with db.writing():
-        for candidate in [journal.resolve_action(db, action)] if action else journal.own_actions(db):
+        for candidate in [journal.resolve_action(db, action)] if action else journal.own_actions(db, after):
             changes = caller.parts.log.of_action(candidate)
             if any(change["kind"] == "erase" for change in changes):
                 raise ConflictError("An erase cannot be undone.", "Add the memory again if you want it back.")

@@ -12,6 +12,7 @@ from hitherto.heap import glibc
 _SWITCH_SECONDS = 0.0002
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 _MOST_NEW_OBJECTS = 20_000
+_MOST_NEW_BLOCKS = 50_000
 _LONGEST_COLLECTION = 0.008
 
 
@@ -40,15 +41,19 @@ class _ShortCollections:
     """
 
     _began = 0.0
+    _blocks = 0  # As of the last freeze.
 
-    def __call__(self, phase: str, _: object) -> None:
+    def __call__(self, phase: str, about: dict[str, int]) -> None:
         if phase == "start":
             self._began = time.thread_time()
             too_much = gc.get_count()[0] > _MOST_NEW_OBJECTS  # After work that paused the collector.
+            if about["generation"] == 2:  # As after imports, whose objects all stay.
+                too_much |= sys.getallocatedblocks() - self._blocks > _MOST_NEW_BLOCKS
         else:
             too_much = time.thread_time() - self._began > _LONGEST_COLLECTION
         if too_much:
             gc.freeze()
+            self._blocks = sys.getallocatedblocks()
 
 
 _keep_collections_short = _ShortCollections()

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import delete
 
-from hitherto.errors import CancelledError, HithertoError, NotFoundError, StoreError
+from hitherto.errors import CancelledError, HithertoError, StoreError
 from hitherto_desktop.window.pages.remedies import in_window
 from hitherto_desktop.window.worker import Job, Saving, Task, Worker
 
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
     from hitherto.mcp.switch import HttpSwitch
     from hitherto.memories import Memories
     from hitherto.model import Progress
-    from hitherto.read.activity import Event
     from hitherto_desktop.window.store import OpenStore
+    from hitherto_desktop.window.undoing import Undoing
     from hitherto_sync import SyncStatus
 
 T = TypeVar("T")
@@ -229,24 +229,20 @@ class Session(QObject):
 
     def undo(self, action: str | None = None) -> None:
         """That action, or the owner's last."""
+        undoing = self._undoing()
+        self.start(
+            self, "Undoing", lambda _, progress: undoing().undo(action, progress), self.notify, atomic=True
+        )
 
-        def done(event: Event | None) -> None:
-            from hitherto_desktop.window.words import undone
+    def undoable(self, said: str, work: Callable[[Memories], T]) -> Callable[[Memories], T]:
+        """A change of settings, as a write that Ctrl+Z can take back."""
+        undoing = self._undoing()
+        return lambda _: undoing().adjust(said, work)
 
-            self.notify(undone(event))
-
-        def failed(error: HithertoError) -> None:
-            if isinstance(error, NotFoundError):
-                self.notify("There is nothing to undo.")
-            elif isinstance(error, CancelledError):
-                self.notify(NOTHING_CHANGED)
-            else:
-                self.fail(error)
-
-        def work(memories: Memories, progress: Progress) -> Event | None:
-            return memories.undo(action, progress)
-
-        self.start(self, "Undoing", work, done, failed, atomic=True)
+    def lasting(self, said: str) -> None:
+        """After something that Ctrl+Z cannot take back, so that it does not fall on an older action."""
+        undoing = self._undoing()
+        self.write(self, lambda _: undoing().note_lasting(said), failed=_ignore)
 
     def notify(self, text: str, button: str = "", pressed: Callable[[], object] | None = None) -> None:
         self.noticed.emit(Notice(text, button, pressed))
@@ -276,6 +272,10 @@ class Session(QObject):
             return work(store.memories)
 
         return bound
+
+    def _undoing(self) -> Callable[[], Undoing]:
+        store = self._store
+        return self._bound(lambda _: cast("OpenStore", store).undoing)
 
     def _note_opened(self, _: None) -> None:
         self.is_open = True

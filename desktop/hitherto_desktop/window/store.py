@@ -10,6 +10,7 @@ from hitherto.mcp.switch import HttpSwitch
 from hitherto.memories import Memories
 from hitherto.store.connections import limit_page_caches
 from hitherto.upkeep import Upkeep
+from hitherto_desktop.window.undoing import Undoing
 from hitherto_sync import SyncLoop, SyncStatus
 
 _WATCH_SECONDS = 0.25
@@ -31,6 +32,7 @@ class OpenStore:
         refresh_seconds: Callable[[], float],
     ) -> None:
         self.memories = memories
+        self.undoing = Undoing(memories)
         self.http = HttpSwitch(memories)
         memories.embedder.wait_for_download = 0  # Keyword search must not wait for the download.
         limit_page_caches(_CACHE_MEGABYTES)

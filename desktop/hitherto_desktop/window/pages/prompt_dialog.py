@@ -39,4 +39,4 @@ class PromptDialog(WorkDialog):
 
     def submit(self) -> None:
         keep, prompt = self._keep, self.text.toPlainText()
-        self.save(lambda memories: keep(memories, prompt))
+        self.adjust("Changed the prompt", lambda memories: keep(memories, prompt))

@@ -31,6 +31,8 @@ _SECONDS_BEFORE_GUESS = 2
 class WorkDialog(Dialog):
     """`fill` sets what it asks or tells. `save` and `start` run its work; errors show in the dialog."""
 
+    lasting = ""  # What its work is called, if Ctrl+Z cannot take that back.
+
     def __init__(
         self, parent: QWidget, session: Session, title: str, ok: str, *, danger: bool = False
     ) -> None:
@@ -75,6 +77,12 @@ class WorkDialog(Dialog):
         """A quick write. Without `done`, the dialog then closes."""
         self._begin("")
         self.session.write(self, work, self._ending(done), self.fail)
+
+    def adjust(
+        self, said: str, work: Callable[[Memories], T], done: Callable[[T], object] | None = None
+    ) -> None:
+        """As `save`, for a change of settings that Ctrl+Z can take back."""
+        self.save(self.session.undoable(said, work), done)
 
     def start(
         self, doing: str, work: Callable[[Memories, Progress], T], done: Callable[[T], object] | None = None
@@ -139,6 +147,8 @@ class WorkDialog(Dialog):
     def _ending(self, done: Callable[[T], object] | None) -> Callable[[T], None]:
         def end(result: T) -> None:
             self._end()
+            if self.lasting:
+                self.session.lasting(self.lasting)
             if done is None:
                 self.accept()
             else:

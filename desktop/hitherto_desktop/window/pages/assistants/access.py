@@ -71,13 +71,19 @@ class Access(Section[Known]):
 
     def _add(self) -> None:
         def add(name: str) -> None:
-            self.session.write(self, lambda memories: Assistants(memories).add(name))
+            work = self.session.undoable(
+                f"Added {quoted(name)}", lambda memories: Assistants(memories).add(name)
+            )
+            self.session.write(self, work)
 
         ask_text(self, "The assistant’s name", "As it stands after --client in its entry.", "Add", add)
 
     def _forget(self, title: str, name: str) -> None:
         def forget() -> None:
-            self.session.write(self, lambda memories: Assistants(memories).forget(name))
+            work = self.session.undoable(
+                f"Forgot {quoted(title)}", lambda memories: Assistants(memories).forget(name)
+            )
+            self.session.write(self, work)
 
         text = (
             "Its limits and token go; its memories stay. If it is still connected, it then sees everything."
@@ -128,4 +134,4 @@ class GrantDialog(WorkDialog):
     def submit(self) -> None:
         name, rights = self._name, self.rights.value
         grant = Grant(self.spaces.chosen, self.categories.chosen, rights == "read", rights == "ask")
-        self.save(lambda memories: memories.grants.set(name, grant))
+        self.adjust("Changed an assistant’s limits", lambda memories: memories.grants.set(name, grant))

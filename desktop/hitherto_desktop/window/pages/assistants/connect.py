@@ -90,6 +90,7 @@ class Clients(Section[Survey]):
         if not stopped_by_sample(self, self.session):
             said = f"{connection.client.title} is disconnected from its next start. Its memories stay."
             self.session.write(self, lambda _: connection.disconnect(), lambda _: self.session.notify(said))
+            self.session.lasting("Disconnecting")
 
     def _show_entry(self, connection: Connection | None, per_project: bool = False) -> None:
         def text(memories: Memories) -> str:
@@ -107,6 +108,8 @@ class Clients(Section[Survey]):
 
 
 class ConnectDialog(WorkDialog):
+    lasting = "Connecting"
+
     def __init__(self, parent: QWidget, session: Session, connection: Connection, finding: Finding) -> None:
         client = connection.client
         super().__init__(parent, session, f"Connect {client.title}", "Connect")

@@ -47,7 +47,7 @@ class OverHttp(Section[_Serving]):
         )
         yield Label(advice, "muted")
         if found.running:
-            off = Button("Turn off", lambda: self.session.write(self, lambda _: self._switch.turn_off()))
+            off = Button("Turn off", self._turn_off)
             copy = copier(lambda: found.url, "Copy the address")
             yield listed([entry("Serving over HTTP", found.url, copy, off, badge=Badge("On", "good"))])
         else:
@@ -71,6 +71,10 @@ class OverHttp(Section[_Serving]):
         if not stopped_by_sample(self, self.session):
             PortDialog(self, self.session, port).open()
 
+    def _turn_off(self) -> None:
+        self.session.write(self, lambda _: self._switch.turn_off())
+        self.session.lasting("Turning HTTP off")
+
     def _issue(self, url: str) -> None:
         if not stopped_by_sample(self, self.session):
             TokenDialog(self, self.session, url).open()
@@ -78,12 +82,16 @@ class OverHttp(Section[_Serving]):
     def _revoke(self, name: str) -> None:
         self.session.write(
             self,
-            lambda memories: Assistants(memories).revoke_token(name),
+            self.session.undoable(
+                "Revoked a token", lambda memories: Assistants(memories).revoke_token(name)
+            ),
             lambda _: self.session.notify("That token no longer works."),
         )
 
 
 class PortDialog(WorkDialog):
+    lasting = "Turning HTTP on"
+
     def __init__(self, parent: QWidget, session: Session, port: int) -> None:
         super().__init__(parent, session, "Serve over HTTP", "Turn on")
         self.port = Number("Port", port, *_PORTS)
@@ -107,7 +115,7 @@ class TokenDialog(WorkDialog):
 
     def submit(self) -> None:
         name = self._name.text()
-        self.save(lambda memories: Assistants(memories).issue_token(name), self._show)
+        self.adjust("Made a token", lambda memories: Assistants(memories).issue_token(name), self._show)
 
     def _show(self, token: str) -> None:
         self.finish_with(

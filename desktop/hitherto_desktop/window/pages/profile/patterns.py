@@ -36,7 +36,10 @@ class CheckIns(Section[list[CheckIn]]):
 
     def _entry(self, check_in: CheckIn) -> Part:
         memory_id, question = check_in.memory.id, check_in.question
-        dismiss = partial(self.session.write, self, lambda memories: memories.patterns.dismiss(memory_id))
+        work = self.session.undoable(
+            "Dismissed a check-in", lambda memories: memories.patterns.dismiss(memory_id)
+        )
+        dismiss = partial(self.session.write, self, work)
         return entry(
             question,
             quoted(check_in.memory.text, 160),

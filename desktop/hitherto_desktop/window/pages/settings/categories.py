@@ -84,7 +84,7 @@ class CategoryDialog(WorkDialog):
             if name != old.name:
                 memories.categories.rename(old.name, name)
 
-        self.save(keep)
+        self.adjust(f"{'Changed' if old else 'Added'} the category {quoted(name)}", keep)
 
     def _ask_to_remove(self) -> None:
         assert self._old is not None
@@ -92,6 +92,8 @@ class CategoryDialog(WorkDialog):
         text = "Its memories stay." + " What belongs in it is no longer refused." * self._old.never_store
 
         def remove() -> None:
-            self.save(lambda memories: memories.categories.remove(name))
+            self.adjust(
+                f"Removed the category {quoted(name)}", lambda memories: memories.categories.remove(name)
+            )
 
         confirm(self, f"Remove {quoted(name)}?", text, "Remove", remove, danger=True)

@@ -55,6 +55,8 @@ class Encryption(Section[bool]):
 
 
 class EncryptDialog(WorkDialog):
+    lasting = "Encrypting"
+
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, session, "Encrypt your memories on this device?", "Encrypt")
         self.fill(
@@ -76,6 +78,8 @@ class EncryptDialog(WorkDialog):
 
 
 class DecryptDialog(WorkDialog):
+    lasting = "Decrypting"
+
     def __init__(self, parent: QWidget, session: Session) -> None:
         super().__init__(parent, session, "Turn encryption off?", "Turn off", danger=True)
         self.fill(Label("Anyone who can read your files can then read your memories. Sync stays encrypted."))

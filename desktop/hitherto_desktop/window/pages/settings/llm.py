@@ -53,7 +53,7 @@ class OptionalLlm(Section[_Llm]):
         check = Button("Check", lambda: check_llm(self.session), name="Check the LLM")
         change = Button("Change", lambda: self._set_up(config), name="Change the LLM")
         prompt = Button("Edit the prompt", lambda: self._edit_prompt(found.prompt))
-        off = Button("Turn off", lambda: self.session.write(self, lambda memories: memories.llm.turn_off()))
+        off = Button("Turn off", self._turn_off)
         yield listed(
             [
                 entry(
@@ -72,6 +72,10 @@ class OptionalLlm(Section[_Llm]):
             ]
         )
 
+    def _turn_off(self) -> None:
+        self.session.write(self, lambda memories: memories.llm.turn_off())
+        self.session.lasting("Turning the LLM off")
+
     def _set_up(self, config: LlmConfig | None) -> None:
         if not stopped_by_sample(self, self.session):
             LlmDialog(self, self.session, config).open()
@@ -84,6 +88,8 @@ class OptionalLlm(Section[_Llm]):
 
 
 class LlmDialog(WorkDialog):
+    lasting = "Setting the LLM up"
+
     def __init__(self, parent: QWidget, session: Session, config: LlmConfig | None) -> None:
         super().__init__(parent, session, "Your own LLM", "Save and check")
         config = config or LlmConfig("", "")

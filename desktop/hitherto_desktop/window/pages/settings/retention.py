@@ -94,7 +94,8 @@ class Retention(Section[_Rules]):
         self.session.read(self, lambda memories: memories.retention.preview(), show, key="due")
 
     def _remove(self, rule: Rule) -> None:
-        self.session.write(self, lambda memories: memories.retention.remove(rule))
+        remove = self.session.undoable("Removed a rule", lambda memories: memories.retention.remove(rule))
+        self.session.write(self, remove)
 
 
 class RuleDialog(WorkDialog):
@@ -115,7 +116,7 @@ class RuleDialog(WorkDialog):
 
     def submit(self) -> None:
         if (agreed := self._previewed) is not None:
-            self.save(lambda memories: memories.retention.add(agreed))
+            self.adjust("Added a rule", lambda memories: memories.retention.add(agreed))
             return
         rule = Rule(self.action.value, self.days.value(), self.category.value, self.space.value)
 
@@ -134,6 +135,8 @@ class RuleDialog(WorkDialog):
 
 
 class DueDialog(WorkDialog):
+    lasting = "Applying the rules"
+
     def __init__(self, parent: QWidget, session: Session, due: list[Due]) -> None:
         super().__init__(parent, session, "What is due", "Apply the rules now", danger=True)
         self.fill(*_previewed(due, "now"))

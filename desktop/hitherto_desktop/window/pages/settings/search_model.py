@@ -75,6 +75,8 @@ class SearchModel(Section[_Model]):
 
 
 class ModelDialog(WorkDialog):
+    lasting = "Choosing a model"
+
     def __init__(self, parent: QWidget, session: Session, current: str) -> None:
         super().__init__(parent, session, "Choose the search model", "Use this model")
         self._current = current

@@ -22,6 +22,7 @@ _OTHERS_PAUSE = "Your other devices pause until you enter the new passphrase on 
 class SyncDialog(WorkDialog):
     title = ""
     verb = ""
+    lasting = "A change to sync"
 
     def __init__(self, parent: QWidget, session: Session, status: SyncStatus | None) -> None:
         super().__init__(parent, session, self.title, self.verb)
