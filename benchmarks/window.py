@@ -63,7 +63,8 @@ def use_window(home: Path, facts: int, parts: list[str], *, quiet: bool = False)
         with Memories.open(home) as memories:
             Sync(memories).init(home.with_name("folder"), PASSPHRASE)
     use = [sys.executable, "-m", "benchmarks.window_use", str(home), str(facts), *parts]
-    subprocess.run(use, check=True, stdout=subprocess.DEVNULL if quiet else None)
+    as_the_program = {"OPENBLAS_NUM_THREADS": "1"} | os.environ
+    subprocess.run(use, check=True, env=as_the_program, stdout=subprocess.DEVNULL if quiet else None)
 
 
 def main() -> None:

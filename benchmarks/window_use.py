@@ -12,11 +12,13 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog
 
+from hitherto import Memories
 from hitherto_desktop.window.app import show_window
 from hitherto_desktop.window.main_window import MainWindow
 from hitherto_desktop.window.pages import registry
 
 _BEAT_MS = 2
+_PATIENCE_SECONDS = 600
 _QUERIES = ["what database do I use?", "allergies", "where does my sister live", "running goal"]
 
 _WRITE_FACTS = """
@@ -73,12 +75,14 @@ def peak_memory() -> str:
 
 
 def wait(milliseconds: int, until: Callable[[], bool] = lambda: True) -> None:
-    while True:
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while time.monotonic() < deadline:
         loop = QEventLoop()
         QTimer.singleShot(milliseconds, loop.quit)
         loop.exec()
         if until():
             return
+    raise TimeoutError("The window did not get there.")
 
 
 def settle(window: MainWindow) -> None:
@@ -172,17 +176,21 @@ def write_elsewhere(home: Path, facts: int) -> Path:
 
 
 def receive(window: MainWindow, other: Path, facts: int) -> None:
-    session, before, backlog = window.session, window.sidebar.counts.pages["memories"], [1]
+    def ask(question: Callable[[Memories], int]) -> int:
+        answers: list[int] = []
+        window.session.read(window, question, answers.append)
+        wait(500, lambda: bool(answers))
+        return answers[0]
+
+    before = ask(Memories.revision)
     program = (
         "import sys, hitherto, hitherto_sync as s; s.Sync(hitherto.Memories.open(sys.argv[1])).exchange()"
     )
     with subprocess.Popen([sys.executable, "-c", program, other]) as sender:
         wait(200, lambda: sender.poll() is not None)
     assert sender.returncode == 0
-    wait(200, lambda: window.sidebar.counts.pages["memories"] >= before + facts // 2)
-    while backlog[-1]:  # Of embedding and judging what came.
-        session.read(window, lambda memories: memories.backlog(), backlog.append)
-        wait(1000)
+    wait(0, lambda: ask(Memories.revision) >= before + facts)
+    wait(0, lambda: not ask(Memories.backlog))  # Of embedding and judging what came.
 
 
 def main(home: Path, facts: int, parts: list[str]) -> None:

@@ -2,7 +2,6 @@
 
 import builtins
 import gc
-import os
 import sys
 import time
 
@@ -19,7 +18,6 @@ _LONGEST_COLLECTION = 0.008
 def tune() -> None:
     sys.setswitchinterval(_SWITCH_SECONDS)
     _share_one_heap()
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # More would spin on the GUI thread's core.
     # For `from __feature__`, which is not used here, PySide reads the source of every module imported.
     builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
     gc.set_threshold(*gc.get_threshold()[:2], 2)  # Full searches come sooner, while they are short.
