@@ -6,7 +6,9 @@ from PySide6.QtCore import Qt
 
 from hitherto import Memories
 from hitherto.store import assembly, encryption
+from hitherto.write import renaming
 from hitherto.write.llm_help import Settler
+from hitherto_desktop.window.pages.settings.categories import CategoryDialog
 from hitherto_sync import Sync
 from hitherto_sync.membership import exclusive
 from tests.core.test_llm import server  # noqa: F401
@@ -111,3 +113,20 @@ def test_indexing_shows_in_the_sidebar_and_can_be_paused(memories, open_window):
     assert "60 memories to go" in user.shown()
     user.click("Go on")
     user.until(lambda: "All memories are indexed." in user.shown() and "Indexing" not in user.shown())
+
+
+def test_renaming_a_category_is_cancelled(memories, open_window, monkeypatch):
+    put(memories, "I work at Acme")
+    memories.update(memories.find_ids(), category="Work")
+    cancelled, step = threading.Event(), renaming._filed_under
+    monkeypatch.setattr(renaming, "_filed_under", lambda *given: cancelled.wait(20) and step(*given))
+    user = open_window()
+    user.go("settings")
+    user.click("Edit Work")
+    (dialog,) = user.window.findChildren(CategoryDialog)
+    dialog.name.setText("Job")
+    tap(user, "Save")
+    tap(user, "Cancel")
+    cancelled.set()
+    user.until(lambda: "Nothing was changed" in user.shown())
+    assert memories.count_by("category") == {memories.categories.get("Work").name: 1}

@@ -21,7 +21,7 @@ _FROM_EITHER = {"reads", "refusals"}
 def assemble(workshop: Path, key: Key | None, live: Remains, saved: Remains, progress: Progress) -> Database:
     """From both logs. If both are sound it is going back: of the live one, only erases and settings stay."""
     going_back = saved.sound and live.sound
-    kept = [change for change in live.changes if not going_back or _outlasts_going_back(change)]
+    kept = _outlasting(live.changes) if going_back else live.changes
     from_saved = _FROM_BOTH | _FROM_EITHER.difference(live.tables)
     with created(workshop / files.STORE, key) as store:
         with store:
@@ -67,6 +67,7 @@ def _add_changes(store: apsw.Connection, changes: list[Record]) -> None:
     store.executemany("UPDATE changes SET body = :body WHERE id = :id AND body <> :body", stripped)
 
 
-def _outlasts_going_back(change: Record) -> bool:
-    # Settings include the categories that must never be stored.
-    return change["kind"] == "erase" or is_stripped(change) or change["owner"].startswith(SETTING_PREFIX)
+def _outlasting(changes: list[Record]) -> list[Record]:
+    # Settings include the categories that must never be stored. A renamed one keeps its memories.
+    of_settings = {change["action"] for change in changes if change["owner"].startswith(SETTING_PREFIX)}
+    return [c for c in changes if c["kind"] == "erase" or is_stripped(c) or c["action"] in of_settings]

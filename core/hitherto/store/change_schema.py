@@ -91,6 +91,7 @@ class _Undo(TypedDict):
 
 class _Setting(TypedDict):
     value: Any
+    was: NotRequired[_Text]
 
 
 _ENVELOPE = TypeAdapter(_Envelope).validator

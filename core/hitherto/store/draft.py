@@ -75,8 +75,8 @@ class Draft:
     def undo(self, change: Change) -> None:
         self._append("undo", change["target"], {"change": change["id"]})
 
-    def setting(self, key: str, value: Any) -> None:
-        self._append("setting", SETTING_PREFIX + key, {"value": value})
+    def setting(self, key: str, value: Any, **more: Any) -> None:
+        self._append("setting", SETTING_PREFIX + key, {"value": value} | more)
 
     def _append(self, kind: str, target: str, body: dict[str, Any], rank: Rank | None = None) -> None:
         if self.asks and kind in ("edit", "set", "link") and body.get("relation") != Relation.PROPOSED:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from hitherto.errors import InvalidInputError, NotFoundError
 from hitherto.model import IMPORT_SUFFIX, Rank
-from hitherto.store.changes import Change
+from hitherto.store.changes import SETTING_PREFIX, Change
 from hitherto.store.database import Database
 from hitherto.store.rows import CHANGE_COLUMNS, to_change
 from hitherto.times import now, to_micros
@@ -22,7 +22,8 @@ def own_actions(db: Database, after: int = 0) -> Iterator[str]:
     while rows := db.rows(
         """SELECT seq, coalesce(i.action, c.action) FROM changes c LEFT JOIN imported i ON i.change = c.id
         WHERE seq > ? AND seq < ? AND (i.action NOTNULL OR local AND (rank = ? OR author GLOB '*' || ?)
-            AND kind NOT IN ('undo', 'setting')) ORDER BY seq DESC LIMIT 500""",
+            AND kind <> 'undo' AND (kind <> 'setting' OR body ->> 'was' NOTNULL))
+        ORDER BY seq DESC LIMIT 500""",
         (after, before, Rank.PERSON.value, IMPORT_SUFFIX),
     ):
         before = rows[-1][0]
@@ -30,6 +31,20 @@ def own_actions(db: Database, after: int = 0) -> Iterator[str]:
             if action not in seen:
                 seen.add(action)
                 yield action
+
+
+def former_names(db: Database) -> dict[str, str]:
+    """Each name that a category gave up and none has taken since, with that category's setting."""
+    former: dict[str, str] = {}
+    for owner, name, was in db.rows(
+        f"""SELECT owner, body ->> 'value', body ->> 'was' FROM changes c
+        WHERE owner GLOB '{SETTING_PREFIX}category.*.name' AND kind = 'setting' AND {NOT_UNDONE}
+        ORDER BY stamp"""
+    ):
+        former.pop(name, None)
+        if was:
+            former[was] = owner.removeprefix(SETTING_PREFIX)
+    return former
 
 
 def resolve_action(db: Database, prefix: str) -> str:

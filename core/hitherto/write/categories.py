@@ -10,6 +10,7 @@ from uuid import uuid4
 
 from hitherto.errors import InvalidInputError, NotFoundError
 from hitherto.limits import checked_label, checked_text
+from hitherto.model import Progress, no_progress
 from hitherto.write.classifier import Classifier
 from hitherto.write.lexicon import with_kinds
 
@@ -53,12 +54,15 @@ DEFAULT = tuple(_DEFAULT_BY_KEY.values())
 
 class Categories:
     def __init__(
-        self, settings: Settings, embedder: Embedder, relabel: Callable[[str, str], None] | None = None
+        self,
+        settings: Settings,
+        embedder: Embedder,
+        rename: Callable[[str, str, str, Progress], None] | None = None,
     ) -> None:
-        """`relabel(old, new)` re-files what a renamed category holds."""
+        """`rename(setting, old, new, progress)` changes a name wherever it stands."""
         self._settings = settings
         self._embedder = embedder
-        self._relabel = relabel
+        self._rename = rename
         self._classifier: tuple[builtins.list[Category], Classifier] | None = None
 
     def list(self) -> builtins.list[Category]:
@@ -85,13 +89,17 @@ class Categories:
             self._set(key, never_store=never_store)
         return category
 
-    def rename(self, name: str, new_name: str) -> Category:
+    def rename(self, name: str, new_name: str, progress: Progress = no_progress) -> Category:
         key, category = self._find_changeable(name)
         renamed = replace(category, name=self._unused(new_name, own_key=key))
-        self._set(key, name=renamed.name)
-        if self._relabel:
-            self._relabel(category.name, renamed.name)
+        if self._rename is None:
+            self._set(key, name=renamed.name)
+        elif renamed != category:
+            self._rename(_setting(key, "name"), category.name, renamed.name, progress)
         return renamed
+
+    def names_by_setting(self) -> dict[str, str]:
+        return {_setting(key, "name"): category.name for key, category in self._by_key().items()}
 
     def remove(self, name: str) -> None:
         """Its memories keep their label: filing them elsewhere could show them to more assistants."""
@@ -170,7 +178,11 @@ class Categories:
 
     def _set(self, key: str, **fields: Any) -> None:
         for field, value in fields.items():
-            self._settings.set_shared(f"{_PREFIX}{key}.{field}", value)
+            self._settings.set_shared(_setting(key, field), value)
+
+
+def _setting(key: str, field: str) -> str:
+    return f"{_PREFIX}{key}.{field}"
 
 
 def _checked_description(description: str) -> str:

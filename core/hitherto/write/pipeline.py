@@ -1,8 +1,9 @@
 """Puts the write path together for one caller."""
 
+from functools import partial
+
 from hitherto.caller import Caller, Parts
-from hitherto.grants import Grants
-from hitherto.model import PERSON, READABLE, Filter, Memory
+from hitherto.model import PERSON, Memory
 from hitherto.models.llm import Llm
 from hitherto.write.catch_up import CatchUp
 from hitherto.write.categories import Categories
@@ -10,7 +11,7 @@ from hitherto.write.curation import Curation
 from hitherto.write.decision import Candidate, Verdict, decide
 from hitherto.write.intake import Intake
 from hitherto.write.llm_help import Settler
-from hitherto.write.retention import Retention
+from hitherto.write.renaming import rename
 from hitherto.write.writer import Writer
 
 
@@ -30,20 +31,10 @@ class _Shared:
 
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
-        self.categories = Categories(parts.settings, parts.embedder, relabel=self._relabel)
+        self.categories = Categories(parts.settings, parts.embedder, partial(rename, Caller(parts, PERSON)))
         self.llm = Llm(parts.settings)
         self.catch_up = CatchUp(parts, self.decide)
         self._settler = Settler(self.llm, self.categories)
 
     def decide(self, new: Memory, candidates: list[Candidate]) -> list[Verdict]:
         return self._settler.settle(new, decide(new, candidates, self._parts.judge))
-
-    def _relabel(self, old: str, new: str) -> None:
-        owner = Caller(self._parts, PERSON)
-        draft = owner.draft()
-        with self._parts.db.writing():
-            for memory_id in owner.reader.ids(Filter(READABLE, categories=[old], wordings=True)):
-                draft.set(memory_id, category=new)
-            draft.commit()
-            Grants(self._parts.db, self._parts.settings).rename_category(old, new)
-            Retention(owner).rename_category(old, new)

@@ -1,12 +1,12 @@
 """Undo for settings, which the log does not hold as actions: what a piece of work changed is recorded."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from hitherto.caller import Caller
 from hitherto.errors import ConflictError
+from hitherto.model import Progress, no_progress
 from hitherto.store import journal, snapshots
 from hitherto.write.undo import undo
 
@@ -34,18 +34,17 @@ def record(caller: Caller, work: Callable[[], T]) -> tuple[T, Recording]:
         return result, Recording(changed, list(journal.own_actions(parts.db, began)), parts.log.last_seq())
 
 
-def take_back(caller: Caller, recording: Recording) -> None:
+def take_back(caller: Caller, recording: Recording, progress: Progress = no_progress) -> None:
     caller.require_person("undo")
     parts = caller.parts
     with parts.db.writing():
         held = _settings(caller)
         if any(held.get(key) != after for key, (_, after) in recording.settings.items()):
             raise ConflictError("That setting has been changed again since.", "Set it as you want it.")
+        for action in recording.actions:
+            undo(caller, action, progress)
         for (shared, name), (before, _) in recording.settings.items():
             (parts.settings.set_shared if shared else parts.settings.set_local)(name, before)
-        for action in recording.actions:
-            with suppress(ConflictError):  # Each of its memories has been changed since.
-                undo(caller, action)
     snapshots.copy_settings(parts.db)  # Restoring one must never widen a grant.
 
 

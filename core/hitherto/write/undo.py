@@ -9,6 +9,7 @@ from hitherto.store import journal
 from hitherto.store.changes import Change, owner_of
 from hitherto.store.fold import undone_ids
 from hitherto.store.links import links_of
+from hitherto.write import renaming
 
 
 def undo(caller: Caller, action: str | None, progress: Progress = no_progress, after: int = 0) -> str:
@@ -20,8 +21,11 @@ def undo(caller: Caller, action: str | None, progress: Progress = no_progress, a
             changes = caller.parts.log.of_action(candidate)
             if any(change["kind"] == "erase" for change in changes):
                 raise ConflictError("An erase cannot be undone.", "Add the memory again if you want it back.")
-            if cancellable := _cancellable(caller, changes):
-                _cancel(caller, cancellable, progress)
+            if any(change["kind"] == "undo" and change["action"] == candidate for change in changes):
+                continue
+            renamed = renaming.rename_among(changes, candidate)
+            if cancellable := _cancellable(caller, changes, renamed):
+                _cancel(caller, cancellable, renamed, progress)
                 return candidate
     if action:
         raise ConflictError(
@@ -30,9 +34,11 @@ def undo(caller: Caller, action: str | None, progress: Progress = no_progress, a
     raise NotFoundError("There is nothing to undo.", "See what happened with `hitherto activity`.")
 
 
-def _cancellable(caller: Caller, changes: Sequence[Change]) -> list[Change]:
+def _cancellable(caller: Caller, changes: Sequence[Change], renamed: Change | None) -> list[Change]:
     by_owner = caller.parts.log.of_owners({owner_of(change["target"]) for change in changes})
     undone = {each for own in by_owner.values() for each in undone_ids(own)}
+    if renamed and (renamed["id"] in undone or not renaming.stands(caller, renamed)):
+        return []
     confirmed = _confirmed(changes, by_owner, undone)
     bridges = _bridges(caller, changes) | confirmed
     return [
@@ -41,16 +47,19 @@ def _cancellable(caller: Caller, changes: Sequence[Change]) -> list[Change]:
         if change["id"] not in undone
         and change["kind"] not in ("undo", "quote")
         and change["target"] not in confirmed
-        and not _overtaken(change, by_owner[owner_of(change["target"])], undone)
+        and (change is renamed or not _overtaken(change, by_owner[owner_of(change["target"])], undone))
         and not (change["kind"] in ("link", "set") and bridges.intersection(change["target"].split(":")))
     ]
 
 
-def _cancel(caller: Caller, changes: Sequence[Change], progress: Progress) -> None:
+def _cancel(caller: Caller, changes: Sequence[Change], renamed: Change | None, progress: Progress) -> None:
     draft = caller.draft()
     for change in changes:
         draft.undo(change)
+    if renamed:
+        renaming.rename_back(caller, draft, renamed, progress)
     draft.commit(progress)
+    renaming.update_labels(caller, draft, {change["target"] for change in changes})
 
 
 def _overtaken(change: Change, others: Sequence[Change], undone: set[str]) -> bool:

@@ -12,6 +12,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from shiboken6 import delete
 
 from hitherto.errors import CancelledError, HithertoError, StoreError
+from hitherto.model import Progress, no_progress
 from hitherto_desktop.window.pages.remedies import in_window
 from hitherto_desktop.window.worker import Job, Saving, Task, Worker
 
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 
     from hitherto.mcp.switch import HttpSwitch
     from hitherto.memories import Memories
-    from hitherto.model import Progress
     from hitherto_desktop.window.store import OpenStore
     from hitherto_desktop.window.undoing import Undoing
     from hitherto_sync import SyncStatus
@@ -236,8 +236,15 @@ class Session(QObject):
 
     def undoable(self, said: str, work: Callable[[Memories], T]) -> Callable[[Memories], T]:
         """A change of settings, as a write that Ctrl+Z can take back."""
+        long_work = self.undoable_task(said, lambda memories, _: work(memories))
+        return lambda memories: long_work(memories, no_progress)
+
+    def undoable_task(
+        self, said: str, work: Callable[[Memories, Progress], T]
+    ) -> Callable[[Memories, Progress], T]:
+        """Start it as `atomic`."""
         undoing = self._undoing()
-        return lambda _: undoing().adjust(said, work)
+        return lambda _, progress: undoing().adjust(said, lambda memories: work(memories, progress))
 
     def lasting(self, said: str) -> None:
         """After something that Ctrl+Z cannot take back, so that it does not fall on an older action."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
-from hitherto.errors import NotFoundError
+from hitherto.errors import CancelledError, NotFoundError
 from hitherto.memories import Memories
 from hitherto.model import Progress
 from hitherto.write.recording import Recording, record, take_back
@@ -40,8 +40,12 @@ class Undoing:
         except NotFoundError:
             if action or not self._steps:
                 return "There is nothing to undo."
-        said, recording, _ = self._steps.pop()
+        said, recording, _ = step = self._steps.pop()
         if recording is None:
             return f"{said} cannot be undone this way. Undo again to take back what came before it."
-        take_back(self._memories.caller, recording)
+        try:
+            take_back(self._memories.caller, recording, progress)
+        except CancelledError:
+            self._steps.append(step)
+            raise
         return f"Undone: {said}"

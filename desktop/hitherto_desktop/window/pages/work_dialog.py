@@ -84,6 +84,11 @@ class WorkDialog(Dialog):
         """As `save`, for a change of settings that Ctrl+Z can take back."""
         self.save(self.session.undoable(said, work), done)
 
+    def adjust_at_length(self, doing: str, said: str, work: Callable[[Memories, Progress], object]) -> None:
+        """As `adjust`, with progress and Cancel."""
+        task = self.session.undoable_task(said, work)
+        self._follow(self.session.start(self, doing, task, self._ending(None), self._fail_whole, atomic=True))
+
     def start(
         self, doing: str, work: Callable[[Memories, Progress], T], done: Callable[[T], object] | None = None
     ) -> None:
@@ -93,13 +98,7 @@ class WorkDialog(Dialog):
         self, doing: str, work: Callable[[Progress], T], done: Callable[[T], object] | None = None
     ) -> None:
         """Work that needs no open store, and that is all or nothing."""
-
-        def failed(error: HithertoError) -> None:
-            if isinstance(error, CancelledError):
-                self.session.notify(NOTHING_CHANGED)
-            self.fail(error)
-
-        self._follow(self.session.start_outside(self, doing, work, self._ending(done), failed))
+        self._follow(self.session.start_outside(self, doing, work, self._ending(done), self._fail_whole))
 
     def fail(self, error: HithertoError) -> None:
         self._end()
@@ -121,6 +120,11 @@ class WorkDialog(Dialog):
         if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Show):
             self.setFixedHeight(self.heightForWidth(self.width()))
         return handled
+
+    def _fail_whole(self, error: HithertoError) -> None:
+        if isinstance(error, CancelledError):
+            self.session.notify(NOTHING_CHANGED)
+        self.fail(error)
 
     def _follow(self, task: Task) -> None:
         self._begin(task.title)

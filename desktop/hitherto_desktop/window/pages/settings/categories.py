@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from PySide6.QtWidgets import QWidget
 
 from hitherto.memories import Memories
+from hitherto.model import Progress, no_progress
 from hitherto.write.categories import OTHER, Category
 from hitherto_desktop.window.controls import TextBox
 from hitherto_desktop.window.dialogs import confirm
@@ -71,7 +72,7 @@ class CategoryDialog(WorkDialog):
         old, name = self._old, self.name.text()
         description, never = self.description.toPlainText(), self.never.isChecked()
 
-        def keep(memories: Memories) -> None:
+        def keep(memories: Memories, progress: Progress = no_progress) -> None:
             if old is None:
                 memories.categories.add(name, description, never)
                 return
@@ -82,9 +83,13 @@ class CategoryDialog(WorkDialog):
                 None if never == old.never_store else never,
             )
             if name != old.name:
-                memories.categories.rename(old.name, name)
+                memories.categories.rename(old.name, name, progress)
 
-        self.adjust(f"{'Changed' if old else 'Added'} the category {quoted(name)}", keep)
+        said = f"{'Changed' if old else 'Added'} the category {quoted(name)}"
+        if old and name != old.name:
+            self.adjust_at_length("Renaming", said, keep)
+        else:
+            self.adjust(said, keep)
 
     def _ask_to_remove(self) -> None:
         assert self._old is not None
