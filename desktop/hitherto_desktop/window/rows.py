@@ -1,10 +1,10 @@
 """A list of any length whose rows are read as they come into view."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import compress, count
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import (
     QAbstractListModel,
@@ -27,6 +27,7 @@ Selection = QItemSelectionModel.SelectionFlag
 _READ_AHEAD = 30
 _MOST_KEPT = 2000
 _USUAL_MOVE = 2500
+_AT_ONCE = 2000
 _LONGEST_TOOLTIP = 600
 
 
@@ -41,6 +42,13 @@ class Row:
     indented: bool = False
     lines: int = 1  # Its height, in rows.
     item: Any = None
+
+
+class Located(NamedTuple):
+    """Where the chosen keys are in a new list."""
+
+    chosen: Sequence[str]
+    runs: list[tuple[int, int]]  # The first and last position of each stretch.
 
 
 class RowModel(QAbstractListModel):
@@ -109,13 +117,20 @@ class RowList(QTableView):
         self.verticalHeader().setDefaultSectionSize(height)
         self.verticalScrollBar().setSingleStep(height // 3)
 
-    def show_keys(self, keys: Sequence[str], rows: Mapping[str, Row], *, afresh: bool = False) -> None:
+    def show_keys(
+        self,
+        keys: Sequence[str],
+        rows: Mapping[str, Row],
+        *,
+        afresh: bool = False,
+        located: Located | None = None,
+    ) -> None:
         """Unless `afresh`, the same rows stay selected and in the same place on screen."""
         self._fresh = set(rows)
         # Rows in view keep their old look until they are read again, so that nothing flickers.
         kept = {key: self.source.rows[key] for key in self._near() if key in self.source.rows}
         if afresh or keys != self.keys:
-            self._rearrange(keys, kept | dict(rows), afresh)
+            self._rearrange(keys, kept | dict(rows), afresh, located)
         else:
             self.source.rows = kept | dict(rows)
         self._announce()
@@ -157,7 +172,9 @@ class RowList(QTableView):
         # Entered from Python, a paint takes the interpreter's lock once, and not for every call to the model.
         super().paintEvent(event)
 
-    def _rearrange(self, keys: Sequence[str], rows: dict[str, Row], afresh: bool) -> None:
+    def _rearrange(
+        self, keys: Sequence[str], rows: dict[str, Row], afresh: bool, located: Located | None
+    ) -> None:
         bar, top = self.verticalScrollBar(), max(0, self.rowAt(0))
         anchors = {
             key: self.rowViewportPosition(top + at)
@@ -169,21 +186,25 @@ class RowList(QTableView):
         self.source.keys, self.source.rows = keys, rows
         self.source.endResetModel()
         self.updateGeometries()
+        runs = []
         if afresh:
             bar.setValue(0)
         else:
-            self._select(self.selected, current, near)
+            if located is None or located.chosen is not self.selected:
+                located = locate(keys, self.selected, near)
+            self._select(runs := located.runs, current, near)
             places = _positions(keys, anchors, top) if scrolled else []
             places = [at for at in places if keys[at] == current] or places
             if places:
                 scrolled = self.verticalHeader().sectionPosition(places[0]) - anchors[keys[places[0]]]
             bar.setValue(scrolled)
         self._rearranging = False
-        self._note_selection()
+        if sum(last - first + 1 for first, last in runs) != len(self.selected):
+            self._note_selection()
 
-    def _select(self, keys: Sequence[str], current: str | None, near: int) -> None:
+    def _select(self, runs: list[tuple[int, int]], current: str | None, near: int) -> None:
         selection = QItemSelection()
-        for first, last in _runs(self.keys, keys, near):
+        for first, last in runs:
             selection.select(self.source.index(first), self.source.index(last))
         self.setAutoScroll(False)
         for at in _positions(self.keys, [current] if current else [], near):
@@ -238,9 +259,16 @@ def _positions(keys: Sequence[str], wanted: Collection[str], near: int) -> list[
     return found if len(found) == len(wanted) else list(compress(count(), map(wanted.__contains__, keys[:])))
 
 
-def _runs(keys: Sequence[str], chosen: Sequence[str], near: int) -> list[tuple[int, int]]:
-    """The first and last position of each stretch of chosen keys. They may be all, so Python visits none."""
+def locate(keys: Sequence[str], chosen: Sequence[str], near: int = 0) -> Located:
+    """All may be chosen, so it is best done on another thread. No step keeps the interpreter for long."""
     if len(chosen) <= 1:
-        return [(at, at) for at in _positions(keys, chosen, near)]
-    marks = bytes(map(set(chosen).__contains__, keys[:]))
-    return [(run.start(), run.end() - 1) for run in re.finditer(b"\1+", marks)]
+        return Located(chosen, [(at, at) for at in _positions(keys, chosen, near)])
+    wanted: set[str] = set()
+    for piece in _pieces(chosen):
+        wanted.update(piece)
+    marks = b"".join(bytes(map(wanted.__contains__, piece)) for piece in _pieces(keys))
+    return Located(chosen, [(run.start(), run.end() - 1) for run in re.finditer(b"\1+", marks)])
+
+
+def _pieces(keys: Sequence[str]) -> Iterator[Sequence[str]]:
+    return (keys[start : start + _AT_ONCE] for start in range(0, len(keys), _AT_ONCE))

@@ -9,7 +9,7 @@ from hitherto.read.gist import gist
 from hitherto.read.phrases import period
 from hitherto.store.id_list import IdList
 from hitherto.times import local_day, now
-from hitherto_desktop.window.rows import Row
+from hitherto_desktop.window.rows import Located, Row, locate
 from hitherto_desktop.window.widgets import Tone
 from hitherto_desktop.window.words import dotted, isolated, one_line, span, times_said
 
@@ -29,9 +29,10 @@ class Listing:
     ids: IdList
     rows: dict[str, Row]
     store_is_empty: bool
+    located: Located | None  # If several were chosen.
 
 
-def listing(memories: Memories, query: str, where: Filter) -> Listing:
+def listing(memories: Memories, query: str, where: Filter, chosen: Sequence[str] = ()) -> Listing:
     if query:
         hits = memories.search(query, where, _MOST_FOUND, prefix=True)
         rows = {hit.memory.id: _row(hit) for hit in hits}
@@ -39,7 +40,8 @@ def listing(memories: Memories, query: str, where: Filter) -> Listing:
     else:
         ids = memories.id_list(where)
         rows = rows_of(memories, ids[:_FIRST_ROWS])
-    return Listing(ids, rows, not ids and not memories.find(Filter(READABLE), 1))
+    empty = not ids and not memories.find(Filter(READABLE), 1)
+    return Listing(ids, rows, empty, locate(ids, chosen) if len(chosen) > 1 else None)
 
 
 def rows_of(memories: Memories, ids: Collection[str]) -> dict[str, Row]:

@@ -121,11 +121,11 @@ class MemoriesPage(Page):
         return self.search.query, self.filters.where
 
     def _read_list(self) -> None:
-        asked = self._asked()
+        asked, chosen = self._asked(), self.list.selected
         self.category_shown.emit(self.filters.category.value or "")
         self.session.read(
             self,
-            lambda memories: listing(memories, *asked),
+            lambda memories: listing(memories, *asked, chosen),
             lambda found: self._show(asked, found),
             key="list",
         )
@@ -145,7 +145,7 @@ class MemoriesPage(Page):
             not (afresh or sought) and len(self.list.selected) == 1 and self.list.selected != self._may_leave
         ):
             self._keep_chosen(ids)
-        self.list.show_keys(ids, found.rows, afresh=afresh)
+        self.list.show_keys(ids, found.rows, afresh=afresh, located=None if sought else found.located)
         if sought:
             self.list.choose(ids.index(sought))
         elif not self.list.selected and (afresh or had_chosen or place < 0):
