@@ -1,5 +1,6 @@
 """Makes a whole store in the workshop out of a log."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 import apsw
@@ -12,7 +13,8 @@ from hitherto.store.database import Database
 from hitherto.store.keys import Key
 from hitherto.store.log import ChangeLog
 from hitherto.store.migrations import MIGRATIONS
-from hitherto.store.salvage import Record, Remains, as_table, is_stripped
+from hitherto.store.records import Record, Records
+from hitherto.store.salvage import Remains, as_table, is_stripped
 
 _FROM_BOTH = {"imported", "unjudged"}
 _FROM_EITHER = {"reads", "refusals"}
@@ -56,18 +58,25 @@ def _upgrade(store: apsw.Connection, version: int) -> None:
         store.pragma("user_version", number)
 
 
-def _add_changes(store: apsw.Connection, changes: list[Record]) -> None:
+def _add_changes(store: apsw.Connection, changes: Records) -> None:
     """Each keeps its seq if that is free. Of two versions of a change, the stripped one stays."""
-    if numbered := [change for change in changes if change["seq"] is not None]:
-        snapshots.insert(store, "changes", as_table(numbered))
+    _insert(store, (change for change in changes if change["seq"] is not None))
     held = {change_id for (change_id,) in store.execute("SELECT id FROM changes")}
-    if rest := [change | {"seq": None} for change in changes if change["id"] not in held]:
-        snapshots.insert(store, "changes", as_table(rest))
-    stripped = [change for change in changes if is_stripped(change)]
+    _insert(store, (change | {"seq": None} for change in changes if change["id"] not in held))
+    stripped = filter(is_stripped, changes)
     store.executemany("UPDATE changes SET body = :body WHERE id = :id AND body <> :body", stripped)
 
 
-def _outlasting(changes: list[Record]) -> list[Record]:
+def _insert(store: apsw.Connection, changes: Iterable[Record]) -> None:
+    if (table := as_table(changes)).columns:
+        snapshots.insert(store, "changes", table)
+
+
+def _outlasting(changes: Records) -> Records:
     # Settings include the categories that must never be stored. A renamed one keeps its memories.
     of_settings = {change["action"] for change in changes if change["owner"].startswith(SETTING_PREFIX)}
-    return [c for c in changes if c["kind"] == "erase" or is_stripped(c) or c["action"] in of_settings]
+    kept = Records()
+    for change in changes:
+        if change["kind"] == "erase" or is_stripped(change) or change["action"] in of_settings:
+            kept.append(change)
+    return kept

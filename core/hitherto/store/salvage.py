@@ -1,9 +1,10 @@
 """Reads what cannot be derived out of a snapshot, or out of a store however damaged."""
 
+from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
-from typing import Any
 
 import apsw
 import orjson
@@ -16,9 +17,8 @@ from hitherto.store.connections import connect, interruptible, opened
 from hitherto.store.failures import DamagedStoreError, NewerStoreError
 from hitherto.store.keys import Key
 from hitherto.store.migrations import MIGRATIONS
+from hitherto.store.records import Record, Records
 from hitherto.store.snapshots import Contents, Table
-
-Record = dict[str, Any]
 
 # A garbled schema raises SQLError, and an unreadable sector IOError.
 DAMAGE = (apsw.CorruptError, apsw.NotADBError, apsw.SQLError, apsw.IOError, UnicodeDecodeError)
@@ -30,7 +30,7 @@ _LAST_SEQ = 1 << 40
 @dataclass
 class Remains:
     version: int = 0
-    changes: list[Record] = field(default_factory=list)
+    changes: Records = field(default_factory=Records)
     tables: dict[str, Table] = field(default_factory=dict)  # Only those that could be read to the end.
     log_whole: bool = False
     sound: bool = False
@@ -41,8 +41,11 @@ class Remains:
         return Contents(self.version, {name: tables[name] for name in snapshots.TABLES if name in tables})
 
 
-def as_table(records: list[Record]) -> Table:
-    return Table(list(records[0]), [tuple(record.values()) for record in records])
+def as_table(records: Iterable[Record]) -> Table:
+    """Its rows can be read once. Without any, it has no columns."""
+    rest = iter(records)
+    first = next(rest, {})
+    return Table(list(first), (tuple(record.values()) for record in chain([first], rest) if record))
 
 
 def of_snapshot(path: Path, likely: Key | None) -> Remains:
@@ -51,14 +54,15 @@ def of_snapshot(path: Path, likely: Key | None) -> Remains:
             if not snapshots.log_is_sound(copy):
                 raise DamagedStoreError(path)
             contents = snapshots.contents_of(copy, [*snapshots.TABLES, "amended"])
-            tables = {name: Table(each.columns, list(each.rows)) for name, each in contents.tables.items()}
-            log, amended = _records(tables.pop("changes")), _records(tables.pop("amended"))
+            unread, changes, held = dict(contents.tables), Records(), set()
+            for change in chain(_records(unread.pop("changes")), _records(unread.pop("amended"))):
+                if _is_well_formed(change) and change["id"] not in held:  # What an erase blanked is not.
+                    held.add(change["id"])
+                    changes.append(change)
+            tables = {name: Table(each.columns, list(each.rows)) for name, each in unread.items()}
         except (*DAMAGE, KeyError) as error:
             raise DamagedStoreError(path) from error
-    changes: dict[str, Record] = {}
-    for change in filter(_is_well_formed, log + amended):  # What an erase blanked is not.
-        changes.setdefault(change["id"], change)
-    return Remains(contents.version, list(changes.values()), tables, True, True)
+    return Remains(contents.version, changes, tables, True, True)
 
 
 def of_log(store: apsw.Connection) -> Remains:
@@ -69,9 +73,9 @@ def of_log(store: apsw.Connection) -> Remains:
 
 def disagree(live: Remains, saved: Remains) -> bool:
     """Only an erase alters a change. Any other difference is damage that SQLite cannot see."""
-    bodies = {change["id"]: change["body"] for change in saved.changes}
+    bodies = {change["id"]: hash(change["body"]) for change in saved.changes}
     return live.version == saved.version and any(
-        bodies.get(change["id"], change["body"]) != change["body"] and not is_stripped(change)
+        bodies.get(change["id"]) not in (None, hash(change["body"])) and not is_stripped(change)
         for change in live.changes
     )
 
@@ -134,5 +138,5 @@ def _is_well_formed(change: Record) -> bool:
     return bool(change["owner"] == owner_of(change["target"]))
 
 
-def _records(table: Table) -> list[Record]:
-    return [dict(zip(table.columns, row, strict=True)) for row in table.rows]
+def _records(table: Table) -> Iterator[Record]:
+    return (dict(zip(table.columns, row, strict=True)) for row in table.rows)
