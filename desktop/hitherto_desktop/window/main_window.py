@@ -1,5 +1,6 @@
 """The window: a sidebar, one page at a time, and what is under way."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -138,7 +139,15 @@ class MainWindow(QMainWindow):
     def _prepare(self) -> None:
         """Making the first page and showing it each take a moment, so events are let in between."""
         page = self._made("memories")
-        self.session.read(page, lambda _: None, lambda _: self._begin())
+
+        def steps() -> Iterator[None]:
+            yield from page.unbuilt
+            if self._pages.get("memories") is page:  # No other store has been opened meanwhile.
+                self._stack.addWidget(page)
+                yield
+                self._begin()
+
+        self.session.read(page, lambda _: None, lambda _: self.session.in_turns(page, steps()))
 
     def _begin(self) -> None:
         if not self.session.is_open:
@@ -185,6 +194,8 @@ class MainWindow(QMainWindow):
         if not self.session.is_open:
             return
         page = self._made(key)
+        for _ in page.unbuilt:
+            pass
         if self._stack.indexOf(page) < 0:
             self._stack.addWidget(page)
         if self.page is not None and self.page is not page:

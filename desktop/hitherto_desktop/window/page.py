@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Literal
@@ -28,6 +28,7 @@ class Page(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        self.unbuilt: Iterator[None] = iter(())  # Steps that remain before it can be shown.
 
     def refresh(self) -> None:
         """Called when it is shown, and on each change to the store while it is. Leave what is being typed."""

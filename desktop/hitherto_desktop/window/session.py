@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -226,6 +226,10 @@ class Session(QObject):
     ) -> None:
         """Work that needs no open store."""
         self._worker.alone(Job(owner, work, done, failed or self.fail))
+
+    def in_turns(self, owner: QObject, steps: Iterator[None]) -> None:
+        """Long work on widgets. Events are let in where `steps` yields."""
+        self._worker.in_turns(owner, steps)
 
     def undo(self, action: str | None = None) -> None:
         """That action, or the owner's last."""

@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 from queue import SimpleQueue
 from typing import Any, TypeVar
@@ -21,6 +21,7 @@ T = TypeVar("T")
 _READERS = 4  # A slow search must not hold up the rows on screen.
 _REPORT_SECONDS = 0.05
 _LARGE_JOB_SECONDS = 0.2
+_TURN_SECONDS = 0.005
 
 _log = logging.getLogger(__name__)
 
@@ -128,6 +129,21 @@ class Worker(QObject):
     def alone(self, job: Job) -> None:
         self._unanswered += 1
         self._spawn(self._do, job)
+
+    def in_turns(self, owner: QObject, steps: Iterator[None]) -> None:
+        """Work on widgets, which only the GUI thread may do. It begins at once, and lets events in."""
+
+        def go_on() -> None:
+            self._unanswered -= 1
+            if isValid(owner) and not self._stopped:
+                self.in_turns(owner, steps)
+
+        ends = time.monotonic() + _TURN_SECONDS
+        for _ in steps:
+            if time.monotonic() > ends:
+                self._unanswered += 1
+                QTimer.singleShot(1, self, go_on)
+                return
 
     def stop(self, seconds: float) -> None:
         """Writes that were asked for are still made."""

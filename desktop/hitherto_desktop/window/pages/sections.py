@@ -37,6 +37,7 @@ class Section(QWidget, Generic[T]):
         self.top = column(spacing=10)
         self._found: object = _UNREAD
         self._drawn: QWidget = Label("Reading…", "muted")
+        self._coming: QWidget | None = None
         self._layout = column(self.top, self._drawn, spacing=12)
         self.setLayout(self._layout)
         self._tab_order_due = QTimer(self, singleShot=True, interval=1)  # Once it has been painted.
@@ -72,10 +73,28 @@ class Section(QWidget, Generic[T]):
         self._replace([note(in_window(str(error)), buttons=[again], warning=True)])
 
     def _replace(self, parts: Iterable[Part]) -> None:
-        """The new is in place before the old goes, so that neither scroll position nor keyboard is lost."""
         drawn = column(*parts, spacing=12)
         drawn.setContentsMargins(0, 0, 0, _GAP_BELOW if drawn.count() else 0)
-        old, self._drawn = self._drawn, boxed(drawn)
+        if self._coming is not None:
+            self._coming.deleteLater()
+        self._coming = boxed(drawn)
+        self.session.in_turns(self._coming, self._prepare(self._coming))
+
+    def _prepare(self, coming: QWidget) -> Iterator[None]:
+        """Styling and measuring a long section takes a visible moment, so it is done out of sight."""
+        coming.setParent(self)
+        for widget in reversed(coming.findChildren(QWidget)):
+            yield
+            if coming is not self._coming:
+                return
+            widget.ensurePolished()
+            widget.sizeHint()
+        self._coming = None
+        self._swap(coming)
+
+    def _swap(self, new: QWidget) -> None:
+        """The new is in place before the old goes, so that neither scroll position nor keyboard is lost."""
+        old, self._drawn = self._drawn, new
         self._layout.addWidget(self._drawn)
         self._drawn.show()
         focused = self.window().focusWidget()

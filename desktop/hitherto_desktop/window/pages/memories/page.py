@@ -1,5 +1,6 @@
 """The Memories page."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -34,10 +35,15 @@ class MemoriesPage(Page):
         self._may_leave: list[str] = []
         self.search = SearchBox("Search memories", "Search by meaning or keyword")
         self.filters = Filters(self, session)
+        self.unbuilt = self._build(session)
+
+    def _build(self, session: Session) -> Iterator[None]:
         self.list = RowList("Memories")
         RowPainter(self.list)
         self._actions = Actions(self, session)
+        yield
         self.detail = Detail(session, self._actions)
+        yield
         self._no_match = Empty(
             "Nothing matches",
             "Try other words, or look among all memories.",
@@ -51,7 +57,8 @@ class MemoriesPage(Page):
         self._options_due.timeout.connect(
             lambda: session.read(self, read_options, self._offer, key="options")
         )
-        self._lay_out()
+        yield
+        yield from self._lay_out()
         self._connect()
 
     def refresh(self) -> None:
@@ -74,7 +81,7 @@ class MemoriesPage(Page):
     def focus_search(self) -> bool:
         return self.search.take_keyboard()
 
-    def _lay_out(self) -> None:
+    def _lay_out(self) -> Iterator[None]:
         add = Button("+ Add", self._add, name="Add a memory")
         top = column(row(self.search, add), self.filters.widget, spacing=10)
         top.setContentsMargins(16, 16, 16, 12)
@@ -83,9 +90,11 @@ class MemoriesPage(Page):
         for pane in (left, self.detail):
             pane.setMinimumWidth(300)
             splitter.addWidget(pane)
+            yield
         splitter.setSizes([5400, 4600])  # Shares.
         self.setLayout(column(splitter))
         self.setFocusProxy(self.list)
+        yield
 
     def _connect(self) -> None:
         self.session.added.connect(self._show_added)
