@@ -39,7 +39,7 @@ class SyncPage(ScrollPage):
         super().__init__(session, "Sync", subtitle)
         self._standing = Standing(session)
         self.body.addWidget(self._standing)
-        session.sync_changed.connect(self._standing.present)
+        session.sync_changed.connect(self._follow)
 
     def arrive(self, wish: dict[str, Any]) -> None:
         if wish.get("join"):
@@ -47,6 +47,10 @@ class SyncPage(ScrollPage):
 
     def refresh(self) -> None:
         self._standing.refresh()
+
+    def _follow(self, status: SyncStatus) -> None:
+        if self.isVisibleTo(self.window()):  # Otherwise it is read when next shown.
+            self._standing.present(status)
 
 
 class Standing(Section[SyncStatus]):
