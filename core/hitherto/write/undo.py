@@ -11,6 +11,8 @@ from hitherto.store.fold import undone_ids
 from hitherto.store.links import links_of
 from hitherto.write import renaming
 
+_AT_ONCE = 2_000
+
 
 def undo(caller: Caller, action: str | None, progress: Progress = no_progress, after: int = 0) -> str:
     """With no action named, the owner's last one on this device that can still be undone. Returns its id."""
@@ -35,11 +37,18 @@ def undo(caller: Caller, action: str | None, progress: Progress = no_progress, a
 
 
 def _cancellable(caller: Caller, changes: Sequence[Change], renamed: Change | None) -> list[Change]:
-    by_owner = caller.parts.log.of_owners({owner_of(change["target"]) for change in changes})
-    undone = {each for own in by_owner.values() for each in undone_ids(own)}
+    undone: set[str] = set()
+    overtaken: set[str] = set()
+    sayings: list[Change] = []
+    for start in range(0, len(changes), _AT_ONCE):
+        batch = changes[start : start + _AT_ONCE]
+        by_owner = caller.parts.log.of_owners({owner_of(change["target"]) for change in batch})
+        undone.update(each for own in by_owner.values() for each in undone_ids(own))
+        overtaken.update(c["id"] for c in batch if _overtaken(c, by_owner[owner_of(c["target"])], undone))
+        sayings += [change for own in by_owner.values() for change in own if change["kind"] == "said"]
     if renamed and (renamed["id"] in undone or not renaming.stands(caller, renamed)):
         return []
-    confirmed = _confirmed(changes, by_owner, undone)
+    confirmed = _confirmed(changes, sayings, undone)
     bridges = _bridges(caller, changes) | confirmed
     return [
         change
@@ -47,7 +56,7 @@ def _cancellable(caller: Caller, changes: Sequence[Change], renamed: Change | No
         if change["id"] not in undone
         and change["kind"] not in ("undo", "quote")
         and change["target"] not in confirmed
-        and (change is renamed or not _overtaken(change, by_owner[owner_of(change["target"])], undone))
+        and (change is renamed or change["id"] not in overtaken)
         and not (change["kind"] in ("link", "set") and bridges.intersection(change["target"].split(":")))
     ]
 
@@ -77,13 +86,11 @@ def _overtaken(change: Change, others: Sequence[Change], undone: set[str]) -> bo
     )
 
 
-def _confirmed(changes: Sequence[Change], by_owner: dict[str, list[Change]], undone: set[str]) -> set[str]:
+def _confirmed(changes: Sequence[Change], sayings: Sequence[Change], undone: set[str]) -> set[str]:
     """Of many memories added at once, as by an import, those that have been said again since. They stay."""
     added = {change["target"] for change in changes if change["kind"] == "add"}
     silent = undone | {change["id"] for change in changes}
-    repeated = {
-        each for each in added for c in by_owner[each] if c["kind"] == "said" and c["id"] not in silent
-    }
+    repeated = added & {said["target"] for said in sayings if said["id"] not in silent}
     return repeated if repeated != added else set()  # Or the undo would fall on an earlier action.
 
 
