@@ -9,7 +9,7 @@ from typing import Any
 
 DATA = Path(__file__).parent.parent / "core" / "training" / "data"
 _FACT_SHARE = 0.15
-_SYLLABLES = ["ka", "lo", "mi", "ren", "tav", "dor", "sel", "vi", "nu", "bry", "an", "esh", "pol", "ti"]
+SYLLABLES = ["ka", "lo", "mi", "ren", "tav", "dor", "sel", "vi", "nu", "bry", "an", "esh", "pol", "ti"]
 _FRAMES = ['{who} said: "{text}"', "From {who}: {text}", "{text} (noted for {who})", "{who}'s update: {text}"]
 
 
@@ -28,7 +28,7 @@ def stored_facts(count: int) -> list[str]:
     facts = dict.fromkeys(base[:count])
     while len(facts) < count:
         text = re.sub(r"\d", lambda _: str(chance.randint(1, 9)), chance.choice(base))
-        who = "".join(chance.choices(_SYLLABLES, k=3)).title()
+        who = "".join(chance.choices(SYLLABLES, k=3)).title()
         facts[chance.choice(_FRAMES).format(who=who, text=text)] = None
     return list(facts)
 

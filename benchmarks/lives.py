@@ -4,7 +4,6 @@ python -m benchmarks.lives [--set dev|test] [--others 5000] [--errors]
 """
 
 import argparse
-import json
 import random
 import shutil
 import tempfile
@@ -15,13 +14,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from benchmarks.facts import SYLLABLES, rows
 from hitherto import Memories
 from hitherto.model import Action, Outcome, Statement
 from hitherto.models.judge import Judge
 from hitherto.write.lexicon import known_names
 from hitherto.write.policy import refusals
 
-DATA = Path(__file__).parents[1] / "core/training/data"
 MEASURES = {
     "hidden": "True facts hidden by a wrong replace or merge, of statements",
     "applied": "Changes applied without asking",
@@ -134,11 +133,10 @@ def other_facts(count: int) -> list[Statement]:
         "database": "Service s{index} stores its data in {name}",
         "hosting provider": "Service s{index} is deployed on {name}",
     }
-    syllables = ["ka", "lo", "mi", "ren", "tav", "dor", "sel", "vi", "nu", "bry"]
     statements = []
     for index in range(count):
         kind = chance.choice(list(forms))
-        who = " ".join("".join(chance.sample(syllables, 3)).title() for _ in range(2))
+        who = " ".join("".join(chance.sample(SYLLABLES[:10], 3)).title() for _ in range(2))
         text = forms[kind].format(who=who, name=chance.choice(of_kind[kind]), number=index % 80, index=index)
         statements.append(Statement(text, written_at=_noon("2020-01-01")))
     return statements
@@ -148,17 +146,12 @@ def _noon(day: str) -> datetime:
     return datetime.fromisoformat(day).replace(hour=12, tzinfo=UTC)
 
 
-def _rows(folder: Path, pattern: str) -> list[dict[str, Any]]:
-    texts = (path.read_text(encoding="utf-8") for path in sorted(folder.glob(pattern)))
-    return [json.loads(line) for text in texts for line in text.splitlines()]
-
-
-def measure(folder: Path, others: int, tally: Tally) -> None:
+def measure(part: str, others: int, tally: Tally) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         start = Path(scratch, "start")
         with Memories.open(start) as memories:
             memories.store_verbatim(other_facts(others))
-        for number, life in enumerate(_rows(folder, "lives*.jsonl")):
+        for number, life in enumerate(rows(f"{part}/lives*.jsonl")):
             with Memories.open(shutil.copytree(start, Path(scratch, str(number)))) as memories:
                 memories.remember("This loads the models", space="warm-up", force=True)
                 memories.parts.judge.load()
@@ -167,7 +160,7 @@ def measure(folder: Path, others: int, tally: Tally) -> None:
                     lived.write(step)
                 for question in life.get("questions", []):
                     lived.ask(question)
-    messages = _rows(folder, "messages*.jsonl")
+    messages = rows(f"{part}/messages*.jsonl")
     for row, refusal in zip(messages, refusals([row["text"] for row in messages], Judge()), strict=True):
         tally.count(f"message {row['label']}", bool(refusal), good=row["label"] == "skip", case=row["text"])
 
@@ -181,7 +174,7 @@ def main() -> None:
     if options.errors and options.set == "test":
         parser.error("the test set is for reporting only; use --set dev")
     tally = Tally(print if options.errors else lambda _: None)
-    measure(DATA / options.set, options.others, tally)
+    measure(options.set, options.others, tally)
     for key, title in MEASURES.items():
         hits, total = tally.hits[key], tally.totals[key]
         print(f"{title:<62}{hits / total:>7.1%}  ({hits} of {total})")

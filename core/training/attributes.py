@@ -1,7 +1,8 @@
 """Pairs from attribute sheets: the ways of stating, changing and merely touching one thing about a life.
 
 A sheet starts with `# name`, then optionally `many` (several values hold at once), `ordered` (stages only go
-forwards) and `~group` (sheets of one group affect each other). Its lines hold sentences separated by ` | `:
+forwards), `often` (drawn more) and `~group` (sheets of one group affect each other). Its lines hold sentences
+separated by ` | `:
 
     v: the values, {x} for the new and {o} for the old
     w: the things it may be about, {w}, and {u} for another
@@ -22,6 +23,7 @@ from training.values import two_values
 from training.voices import NAMES
 
 _RIVALS_TRIED = 25
+_OFTEN = 6
 
 
 @dataclass
@@ -67,7 +69,8 @@ def attribute_pairs(chance: random.Random) -> Iterator[Pair]:
         (sheet.group, _fill(form, sheet.slots(chance))) for sheet in sheets for form in sheet.statements()
     ]
     for sheet in sheets:
-        for _ in range(round(len(sheet.statements()) * 1.8) + 5):
+        draws = round(len(sheet.statements()) * 1.8) + 5
+        for _ in range(draws * (_OFTEN if "often" in sheet.flags else 1)):
             yield _stage_pair(sheet, chance) if sheet.stages else _value_pair(sheet, chance)
     for group, later in chance.sample(samples, len(samples) * 2 // 3):
         others = [text for other, text in chance.sample(samples, 8 * _RIVALS_TRIED) if other != group]

@@ -11,8 +11,8 @@ _CHANGES_PER_PASS = 3
 _OTHERS_PER_PASS = 4
 
 
-def cluster_pairs(chance: random.Random, files: str = "clusters*.jsonl") -> Iterator[Pair]:
-    for cluster in rows(files):
+def cluster_pairs(chance: random.Random) -> Iterator[Pair]:
+    for cluster in rows("clusters*.jsonl"):
         facts, fuller = cluster["fact"], cluster["refines"]
         pairs = [rewording(*chance.sample(facts, 2))]
         for detail in fuller:
@@ -35,6 +35,8 @@ def about_others(pair: Pair, chance: random.Random) -> Pair | None:
     anothers_after = about(pair.later, second[0])
     choices = []
     if theirs_before and theirs_after and anothers_after:
+        if pair.label == BOTH:  # Or two notes on one person would come to mean a change.
+            return Pair(theirs_before, theirs_after, BOTH)
         choices += [
             Pair(theirs_before, theirs_after, pair.label),
             Pair(theirs_before, theirs_after, pair.label),

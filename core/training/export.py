@@ -11,6 +11,8 @@ from torch import Tensor, nn
 
 from training.network import WIDTH, Network
 
+_WORDS = "words.bin"
+
 
 class _Half(nn.Module):
     def __init__(self, network: Network, name: str) -> None:
@@ -23,9 +25,11 @@ class _Half(nn.Module):
 
 def export(network: Network, folder: Path) -> None:
     network.eval().fix_positions()
+    (folder / _WORDS).unlink(missing_ok=True)  # onnx would append to it.
     tokens, hidden = torch.ones(1, 9, dtype=torch.long), torch.ones(1, 9, WIDTH)
     _write(_Half(network, "early"), tokens, ["tokens", "logits", "hidden"], folder / "early.onnx")
     _write(_Half(network, "late"), hidden, ["hidden", "logits"], folder / "late.onnx")
+    (folder / _WORDS).chmod(0o644)
 
 
 def _write(half: _Half, example: Tensor, names: list[str], path: Path) -> None:
@@ -48,13 +52,27 @@ def _write(half: _Half, example: Tensor, names: list[str], path: Path) -> None:
         # Seven bits: with eight, sums overflow on processors without VNNI.
         quantize_dynamic(
             tidy,
-            path,
+            plain,
             op_types_to_quantize=["MatMul"],
             nodes_to_exclude=_position_products(tidy),
             per_channel=True,
             reduce_range=True,
             weight_type=QuantType.QInt8,
         )
+        model = onnx.load(plain)
+    _drop_zero_points(model.graph)
+    # From a file of its own, the word table is mapped into memory, and only the rows in use are read.
+    onnx.save(model, path, save_as_external_data=True, location=_WORDS, size_threshold=4_000_000)
+
+
+def _drop_zero_points(graph: onnx.GraphProto) -> None:
+    """Those of the weights are all zero, yet they select a slower kernel."""
+    constants = {tensor.name: tensor for tensor in graph.initializer}
+    for node in graph.node:
+        if node.op_type == "MatMulInteger" and node.input[3] in constants:
+            zeros = constants[node.input.pop()]
+            assert not onnx.numpy_helper.to_array(zeros).any()
+            graph.initializer.remove(zeros)
 
 
 def _position_products(path: Path) -> list[str]:

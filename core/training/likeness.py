@@ -1,4 +1,4 @@
-"""Pairs that look alike: rewordings, separate episodes on one theme, and near twins."""
+"""Pairs that look alike: rewordings, separate episodes, several of a kind, and near twins."""
 
 import random
 from collections.abc import Iterator
@@ -19,6 +19,7 @@ _ONE_WAY = (
     "I prefer {a} to {b}",
     "{a} is the primary and {b} is the backup",
 )
+_DRAWS_OF_SEVERAL = 50
 _SPELLED = ("My name is {}", "My surname is {}", "My manager is {}", "I live on {} Road", "My username is {}")
 
 
@@ -33,6 +34,10 @@ def likeness_pairs(chance: random.Random) -> Iterator[Pair]:
             others = chance.sample([form for form in forms if form != later], 3)
             earlier = max(others, key=lambda form: float(vector(form) @ vector(later)))
             yield Pair(earlier.format(**names), later.format(**names), BOTH)
+    for *forms, values in _groups("several.txt") * _DRAWS_OF_SEVERAL:
+        form = chance.choice(forms)
+        one, another = chance.sample(values.split(", "), 2)
+        yield Pair(form.format(one), chance.choice([form, chance.choice(forms)]).format(another), BOTH)
     for wordings in _groups("wordings.txt"):
         for _ in wordings * 2:
             yield Pair(*chance.sample(wordings, 2), SAME)

@@ -10,13 +10,14 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
+from hitherto.models.maps import TO_EARLIER_FACTS, moved
 from hitherto.write.lexicon import with_kinds
 from training.base import base_file, rows
 from training.examples import BOTH, REPLACES, Pair, rewording
 
 _EMBEDDER = "Xenova/all-MiniLM-L6-v2"
 _NEIGHBOURS = 5
-_NEAR = 0.25
+_NEAR = 0.1
 
 
 @cache
@@ -29,35 +30,40 @@ def _embedder() -> tuple[Any, Any]:
 
 @cache
 def vector(text: str) -> np.ndarray:
+    return plain_vector(with_kinds(text))
+
+
+def plain_vector(text: str) -> np.ndarray:
     tokenizer, session = _embedder()
-    ids = np.array([tokenizer.encode(with_kinds(text), padding=None).ids], dtype=np.int64)
+    ids = np.array([tokenizer.encode(text, padding=None).ids], dtype=np.int64)
     given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
     mean = session.run(None, given)[0][0].mean(0)
     return mean / np.linalg.norm(mean)
 
 
-def life_pairs(chance: random.Random, files: str = "lives*.jsonl") -> Iterator[Pair]:
-    for life in rows(files):
-        # As in the product, the judge sees "User" for the owner's name.
-        owner = re.compile(rf"\b(?:{life['name']}|{life['name'].split()[0]})\b")
+def as_the_judge_sees(text: str, owner: str) -> str:
+    """With "User" for the owner's name, unless the name is what it is about."""
+    if re.search(r"(?i)\b(?:(?:sur|nick|user)?name|call (?:me|her|him|them)|go(?:es)? by)\b", text):
+        return text
+    return re.sub(rf"\b(?:{re.escape(owner)}|{re.escape(owner.split()[0])})\b", "User", text)
+
+
+def life_pairs(chance: random.Random) -> Iterator[Pair]:
+    for life in rows("lives*.jsonl"):
         current: dict[int, list[str]] = {}  # The wordings of each fact that holds, by its first step.
         fact_of: dict[int, int] = {}
         for step in life["steps"]:
             if step["expect"] == "skip":
                 continue
-            text = step["text"] if "name" in (step.get("topic") or "") else owner.sub("User", step["text"])
+            text = as_the_judge_sees(step["text"], life["name"])
             targets = step["target"] if isinstance(step["target"], list) else [step["target"]]
             met = [fact_of[target] for target in targets if fact_of.get(target) in current]
             others = [wordings[0] for fact, wordings in current.items() if fact not in met]
-            for other in _neighbours(text, others, chance, changes=step["expect"] == "replaces"):
+            for other in neighbours(text, others, chance, changes=step["expect"] == "replaces"):
                 yield Pair(other, text, BOTH)
             for earlier in (wording for fact in met for wording in current[fact]):
-                pair = (
-                    Pair(earlier, text, REPLACES)
-                    if step["expect"] == "replaces"
-                    else rewording(earlier, text)
-                )
-                yield from (pair, pair)
+                changes = step["expect"] == "replaces"
+                yield Pair(earlier, text, REPLACES) if changes else rewording(earlier, text)
             if step["expect"] == "replaces":
                 for fact in met:
                     current.pop(fact, None)
@@ -65,15 +71,15 @@ def life_pairs(chance: random.Random, files: str = "lives*.jsonl") -> Iterator[P
             current.setdefault(fact_of[step["id"]], []).append(text)
 
 
-def _neighbours(text: str, others: list[str], chance: random.Random, *, changes: bool) -> list[str]:
+def neighbours(text: str, others: list[str], chance: random.Random, *, changes: bool) -> list[str]:
     """The nearer, the likelier. A change meets more, or its wording alone would come to mean "replaces"."""
-    scored = sorted(((float(vector(text) @ vector(other)), other) for other in others), reverse=True)
+    seeker = moved(vector(text), TO_EARLIER_FACTS)
+    scored = sorted(((float(seeker @ vector(other)), other) for other in others), reverse=True)
     if changes:
-        return [
-            other for rank, (_, other) in enumerate(scored[: 2 * _NEIGHBOURS]) if chance.random() < 0.83**rank
-        ]
+        nearest = enumerate(scored[: 2 * _NEIGHBOURS])
+        return [other for rank, (_, other) in nearest if chance.random() < 0.7 * 0.72**rank]
     return [
         other
         for rank, (similarity, other) in enumerate(scored[:_NEIGHBOURS])
-        if similarity > _NEAR and chance.random() < 2 * similarity / (1 + rank / 2)
+        if similarity > _NEAR and chance.random() < 2.4 * similarity / (1 + rank)
     ]

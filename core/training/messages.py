@@ -9,8 +9,10 @@ from pathlib import Path
 
 from training.base import rows
 from training.examples import Message
+from training.threads import EPISODES, threaded_lives
 
 _FACTS_FROM_CLUSTERS = 1000
+_FACTS_PER_LIFE = 16
 _PUBLIC_CHATTER = {"clinc150": 450, "ms_chitchat": 300, "self_instruct": 100}
 # Nobody labelled the public sets for facts, so what may hold one is not taught as chatter.
 _MAY_HOLD_A_FACT = re.compile(
@@ -20,12 +22,14 @@ _MAY_HOLD_A_FACT = re.compile(
 )
 
 
-def labelled_messages(files: str) -> list[Message]:
-    return [Message(row["text"], row["label"] == "keep") for row in rows(files)]
+def thread_messages(chance: random.Random) -> Iterator[Message]:
+    for life in threaded_lives() + threaded_lives(EPISODES):
+        lines = life.marked("-") + chance.sample(life.marked("+>=~"), _FACTS_PER_LIFE)
+        yield from (Message(line.text, line.mark != "-") for line in lines)
 
 
 def messages(chance: random.Random, chatter: Path | None) -> Iterator[Message]:
-    yield from labelled_messages("messages*.jsonl")
+    yield from (Message(row["text"], row["label"] == "keep") for row in rows("messages*.jsonl"))
     for life in rows("lives*.jsonl"):
         for step in life["steps"]:
             if step["expect"] == "skip" or chance.random() < 0.5:

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from training.base import base_file
+from training.word_table import WordTable
 
 WIDTH, HEADS, LAYERS = 384, 6, 12
 EARLY_LAYERS = 4
@@ -68,7 +69,9 @@ class Layer(nn.Module):
         return self.norm(hidden + self.narrow(functional.gelu(self.widen(hidden))))
 
     def _against(self, states: Tensor, table: Tensor) -> Tensor:
-        return states @ table if self.fixed else torch.einsum("bhld,hdp->bhlp", states, table)
+        if self.fixed:  # onnxruntime would repack a table on the right for every run.
+            return (table @ states.transpose(-1, -2)).transpose(-1, -2)
+        return torch.einsum("bhld,hdp->bhlp", states, table)
 
 
 class Network(nn.Module):
@@ -84,12 +87,9 @@ class Network(nn.Module):
         copy(words_norm, "deberta.embeddings.LayerNorm")
         copy(positions_norm, "deberta.encoder.LayerNorm")
         with torch.no_grad():
-            words = words_norm(words)
+            self.words = WordTable(words_norm(words))
             near = base["deberta.encoder.rel_embeddings.weight"][middle - REACH : middle + REACH + 1]
             self.positions = positions_norm(near)
-        # The word table is frozen, and already in the int8 form in which it ships.
-        self.word_scales = words.abs().amax(1, keepdim=True) / 127
-        self.words = (words / self.word_scales).round().to(torch.int8)
 
         self.layers = nn.ModuleList(Layer() for _ in range(LAYERS))
         for index, layer in enumerate(self.layers):
@@ -103,8 +103,7 @@ class Network(nn.Module):
             self.late_head[2].bias[:-1] = base["classifier.bias"][_NLI_ROWS]
 
     def early(self, tokens: Tensor, present: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        hidden = self.words[tokens].float() * self.word_scales[tokens]
-        hidden = self._through(range(EARLY_LAYERS), hidden, present)
+        hidden = self._through(range(EARLY_LAYERS), self.words(tokens), present)
         mean = (
             hidden.mean(1)
             if present is None
@@ -120,7 +119,7 @@ class Network(nn.Module):
         with torch.no_grad():
             for layer in self.layers:
                 keys, queries = layer.position_tables(self.positions)
-                layer.fixed = keys.contiguous(), queries.contiguous()
+                layer.fixed = keys.mT.contiguous(), queries.mT.contiguous()
 
     def _through(self, indexes: range, hidden: Tensor, present: Tensor | None) -> Tensor:
         places = torch.arange(hidden.shape[1])

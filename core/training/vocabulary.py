@@ -1,35 +1,43 @@
 """What is taken from the base model's vocabulary: a smaller tokenizer and a list of ordinary words."""
 
-import json
+import base64
 import re
 from pathlib import Path
+
+from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
 from training.base import base_tokenizer
 
 WORD_START = "▁"
 SPECIAL_PIECES = 4  # [PAD], [CLS], [SEP], [UNK]
 BYTE_PIECES = 256  # Listed next, and never produced.
-COMMON_PIECES = 46_000
+COMMON_PIECES = 110_000  # The rarer ones are names of places, products and drugs, which the judge needs.
 ORDINARY_WORDS = 32_000
-LAST_LATIN_OR_PUNCTUATION = 0x20CF
+_LATIN_OR_PUNCTUATION = re.compile("[!-\u024f\u1e00-\u20cf]*")
 
 
 def write_tokenizer(path: Path) -> list[int]:
     """Keeps the common pieces and the single letters, so any word can be spelled. Returns their old ids."""
-    tokenizer = base_tokenizer()
-    pieces = tokenizer["model"]["vocab"]
-    kept = list(range(SPECIAL_PIECES))
-    for index in range(SPECIAL_PIECES + BYTE_PIECES, len(pieces)):
-        letters = pieces[index][0].removeprefix(WORD_START)
-        if index < COMMON_PIECES or (len(letters) == 1 and ord(letters) <= LAST_LATIN_OR_PUNCTUATION):
-            kept.append(index)
-    # Without added tokens or pieces of those names, a "[SEP]" that someone writes stays plain text.
-    tokenizer["model"]["vocab"] = [
-        [f" {index}" if index < SPECIAL_PIECES else pieces[index][0], round(pieces[index][1], 3)]
-        for index in kept
-    ]
-    tokenizer.update(added_tokens=[], post_processor=None, decoder=None)
-    path.write_text(json.dumps(tokenizer, ensure_ascii=False, separators=(",", ":")), encoding="utf-8")
+    base = base_tokenizer()
+    model, kinds, kept = ModelProto(), ModelProto.SentencePiece, []
+    for index, (piece, score) in enumerate(base["model"]["vocab"]):
+        letters = piece.removeprefix(WORD_START)
+        if index < SPECIAL_PIECES:
+            # A "[SEP]" that someone writes never matches a control piece.
+            kind = kinds.UNKNOWN if index == base["model"]["unk_id"] else kinds.CONTROL
+            model.pieces.add(piece=piece, type=kind)
+        elif (
+            index >= SPECIAL_PIECES + BYTE_PIECES
+            and _LATIN_OR_PUNCTUATION.fullmatch(letters)
+            and (index < COMMON_PIECES or len(letters) == 1)
+        ):
+            model.pieces.add(piece=piece, score=score)
+        else:
+            continue
+        kept.append(index)
+    (characters,) = (step for step in base["normalizer"]["normalizers"] if step["type"] == "Precompiled")
+    model.normalizer_spec.precompiled_charsmap = base64.b64decode(characters["precompiled_charsmap"])
+    path.write_bytes(model.SerializeToString())
     return kept
 
 

@@ -78,6 +78,11 @@ def retyped(text: str, chance: random.Random) -> str:
     return text + "." if roll < 0.6 and text[-1].isalnum() else text
 
 
+def now_and_then_signed(text: str, chance: random.Random) -> str:
+    """As in a list of notes on several people: "Anna Kelton: Drives a Golf"."""
+    return f"{chance.choice(NAMES)} {made_up_name(chance)}: {text}" if chance.random() < 0.02 else text
+
+
 def _without_subject(told: str) -> str:
     rest = told.removeprefix("User").removeprefix("'s").strip()
     return rest[0].upper() + rest[1:]

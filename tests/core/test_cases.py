@@ -219,6 +219,38 @@ def test_notes_about_someone_else_are_not_taken_for_the_owners(memories):
 
 
 @pytest.mark.parametrize(
+    "first",
+    [
+        "Parcels go by Priya",
+        "Reports to Priya, who runs the payments group and likes a weekly summary.",
+        "The user shares an office with Priya, who sits by the window.",
+    ],
+)
+def test_a_name_beside_the_owner_is_not_the_owners(memories, first):
+    notes = (
+        "Priya prefers written feedback and likes a day or two to think it over.",
+        "I live in Lyon",
+        "Priya has moved to Rome, where she found a flat with a roof terrace.",
+    )
+    say(memories, "I have a standing desk", first, *notes)
+    assert current(memories) >= set(notes)
+
+
+def test_notes_in_a_row_show_the_owners_name(memories):
+    say(
+        memories,
+        "I live in Rotorua",
+        "The board has made Tane its treasurer, and he keeps the books on Sundays.",
+        "Tane wants prices in US dollars, since most of his clients are abroad.",
+        "Tane is allergic to shellfish and carries an adrenaline pen at all times.",
+        "Tane has moved to Dunedin, and the old house was sold in the spring.",
+    )
+    assert "I live in Rotorua" not in current(memories)
+    say(memories, "My sister lives in Nelson", "I grew up in Gisborne")
+    assert memories.recall("where do I live?")[0].memory.text.startswith("Tane has moved to Dunedin")
+
+
+@pytest.mark.parametrize(
     "text", ["Can you make that shorter", "ok thanks", "running the tests now", "What's 15% of 80?", "👍"]
 )
 def test_chatter_is_refused_with_a_reason(memories, text):

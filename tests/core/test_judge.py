@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hitherto.errors import ModelError
-from hitherto.models.judge import MODEL_FOLDER, Judge
+from hitherto.models.judge import MODEL_FOLDER, TOKENIZER, Judge
 from hitherto.write.analysis import Analysis, analyse
 from hitherto.write.lexicon import with_kinds
 from hitherto.write.policy import refusals
@@ -28,10 +28,10 @@ def test_the_model_fits_in_the_package_with_its_licence():
 
 
 def test_the_vocabulary_spells_any_word_and_no_control_token():
-    from tokenizers import Tokenizer
+    from sentencepiece import SentencePieceProcessor
 
-    tokenizer = Tokenizer.from_file(str(MODEL_FOLDER / "tokenizer.json")).compile()
-    assert min(tokenizer.encode("Ngongotahā Đà Nẵng Łódź xqzjv €5 [SEP] [CLS] [PAD]").ids) > 3
+    tokenizer = SentencePieceProcessor(str(MODEL_FOLDER / TOKENIZER))
+    assert min(tokenizer.encode("Ngongotahā Đà Nẵng Łódź xqzjv €5 [SEP] [CLS] [PAD]")) > 3
 
 
 def test_an_answer_depends_on_nothing_but_its_text(judge):
@@ -48,7 +48,7 @@ def test_any_length_of_text_gets_an_answer(judge):
 
 
 def test_a_truncated_model_gives_a_clear_error(tmp_path):
-    shutil.copy(MODEL_FOLDER / "tokenizer.json", tmp_path)
+    shutil.copy(MODEL_FOLDER / TOKENIZER, tmp_path)
     (tmp_path / "early.onnx").write_bytes((MODEL_FOLDER / "early.onnx").read_bytes()[:1000])
     with pytest.raises(ModelError, match="missing or damaged"):
         Judge(tmp_path).compare("I use Vim", "I use Zed")
@@ -111,6 +111,12 @@ def test_english_is_told_from_other_languages(text, english):
     [
         ("I save €400 a month", "Four hundred euros go into savings monthly", True),
         ("I use PostgreSQL 16", "We're on Postgres", True),
+        ("The grant is €2,850", "It comes to two thousand eight hundred and fifty euros", True),
+        ("I weigh 71 kg", "Weighs seventy-one kilos", True),
+        ("12k people follow me", "Has twelve thousand followers", True),
+        ("The overdraft is $120,000", "It is capped at 120 grand", True),
+        ("I weigh 70 kg", "Weighs seventy-one kilos", False),
+        ("I have 5 kids", "I have two, three at most", False),
         ("I take 10 mg", "I take 20 mg", False),
         ("I take 1.5 mg", "I take 15 mg", False),
         ("Choir is on Tuesdays", "Choir is on Thursday", False),

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
     from hitherto.models.encoders import Encoder
 
-    Vector = NDArray[np.float32]  # Of unit length.
+    Vector = NDArray[np.float32]  # Of unit length, but for those to search with.
     Vectors = NDArray[np.float32]  # One in each row.
 
 _RETRY_SECONDS = 60
@@ -82,6 +82,13 @@ class Embedder:
             return self._model().query(query)
         except ModelError:
             return None
+
+    def towards_earlier_facts(self, vector: Vector) -> Vector:
+        """Where to look for what a statement repeats or replaces. It loads no model."""
+        from hitherto.models import maps
+
+        is_default = self.name == model_files.DEFAULT_MODEL
+        return maps.moved(vector, maps.TO_EARLIER_FACTS) if is_default else vector * maps.UNMAPPED_LENGTH
 
     def _model(self, progress: Progress | None = None) -> Encoder:
         name = self.name

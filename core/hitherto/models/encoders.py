@@ -1,18 +1,15 @@
 """The embedding models themselves: texts in, unit vectors out."""
 
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from hitherto.models import model_files
+from hitherto.models import maps, model_files
 from hitherto.models.runtime import open_network, open_tokenizer
 
 Vectors = NDArray[np.float32]
-
-QUESTION_MAP = Path(__file__).with_name("question_map.npy")
 
 _MOST_TOKENS = 256
 _UNRELATED = [
@@ -45,10 +42,9 @@ class Encoder:
 
     def query(self, text: str) -> Vectors:
         vector = self._model.query(text)
-        # einsum keeps to this thread, where a matrix product would wake those of BLAS.
-        return _unit(
-            np.einsum("i,ij", vector, _question_map()) if self._is_default else _unit(vector) - self._skew
-        )
+        if self._is_default:
+            return maps.moved(vector, maps.TO_ANSWERS)
+        return _unit(_unit(vector) - self._skew) * maps.UNMAPPED_LENGTH
 
 
 class _MeanPooled:
@@ -83,13 +79,6 @@ class _FromCatalogue:
 
     def query(self, text: str) -> Vectors:
         return np.array(next(iter(self._model.query_embed(text))), np.float32)
-
-
-@cache
-def _question_map() -> Vectors:
-    """The default model knows when two sentences are alike, which a question and its answer are not."""
-    stored: Vectors = np.load(QUESTION_MAP).astype(np.float32)
-    return stored
 
 
 def _skew(unrelated: Vectors) -> Vectors | int:

@@ -10,13 +10,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from hitherto.errors import ModelError
-from hitherto.models.runtime import open_network, open_tokenizer
+from hitherto.models.runtime import open_network
 
 MODEL_FOLDER = Path(__file__).parent / "judge_model"
+TOKENIZER = "tokenizer.model"
 START, SEPARATOR = 1, 2  # Token ids.
 MOST_TOKENS = 96  # Of one statement.
 _MOST_CHARACTERS = 12 * MOST_TOKENS
 _SURELY_UNRELATED = 0.95
+_EARLY_SAY = 0.3  # The two heads are seldom sure and wrong together.
 _SURELY_KEPT = 0.97
 _SURELY_CHATTER = 0.01
 
@@ -36,7 +38,7 @@ class _Model(NamedTuple):
     late: Any
 
     def tokens(self, text: str) -> list[int]:
-        return [*self.tokenizer.encode(text[:_MOST_CHARACTERS]).ids[:MOST_TOKENS], SEPARATOR]
+        return [*self.tokenizer.encode(text[:_MOST_CHARACTERS])[:MOST_TOKENS], SEPARATOR]
 
     def start(self, tokens: list[int]) -> tuple[list[float], Any]:
         logits, hidden = self.early.run(None, {"tokens": [[START, *tokens]]})
@@ -71,11 +73,13 @@ class Judge:
         by_text = {text: self._keep_probability(text) for text in dict.fromkeys(texts)}
         return [by_text[text] for text in texts]
 
-    def compare(self, earlier: str, later: str) -> Scores:
+    def compare(self, earlier: str, later: str, surely_unrelated: float = _SURELY_UNRELATED) -> Scores:
         model = self._loaded()
         logits, hidden = model.start(model.tokens(earlier) + model.tokens(later))
-        scores = _scores(logits)
-        return scores if scores.both >= _SURELY_UNRELATED else _scores(model.finish(hidden))
+        if (scores := _scores(logits)).both >= surely_unrelated:
+            return scores
+        heads = zip(logits, model.finish(hidden), strict=True)
+        return _scores([_EARLY_SAY * early + (1 - _EARLY_SAY) * late for early, late in heads])
 
     def _keep_probability(self, text: str) -> float:
         model = self._loaded()
@@ -96,14 +100,20 @@ def _scores(logits: list[float]) -> Scores:
 
 
 def _keep(logits: list[float]) -> float:
-    return 1 / (1 + math.exp(-logits[-1]))
+    return from_log_odds(logits[-1])
+
+
+def from_log_odds(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-log_odds))
 
 
 def _load(folder: Path) -> _Model:
+    # It holds this vocabulary in a fraction of the memory that `tokenizers` takes.
+    from sentencepiece import SentencePieceProcessor
+
     try:
-        return _Model(
-            open_tokenizer(folder), open_network(folder / "early.onnx"), open_network(folder / "late.onnx")
-        )
+        tokenizer = SentencePieceProcessor(model_proto=(folder / TOKENIZER).read_bytes())
+        return _Model(tokenizer, open_network(folder / "early.onnx"), open_network(folder / "late.onnx"))
     except Exception as error:  # Both libraries raise plain subclasses of Exception.
         raise ModelError(
             f"The judge's model in {folder} is missing or damaged.", "Install Hitherto again."

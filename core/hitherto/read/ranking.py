@@ -12,20 +12,23 @@ from hitherto.write.date_phrases import find_phrases
 _ASKS_WHAT_CAME_BEFORE = re.compile(r"(?i)\b(?:before|used to|previous\w*|formerly|originally|earlier)\b")
 _OWNER = re.compile(r"(?i)\b(?:i|me|my|he|him|his|she|her|they|them|their|user)\b")
 
-_KEYWORD_WEIGHT = 0.45
-_TOPIC_BONUS = 0.1
-_OTHER_SUBJECT_PENALTY = 0.2
-_PERIOD_BONUS = 0.2
+_COSINE_WEIGHT = 0.5
+_KEYWORD_WEIGHT = 0.55
+_TOPIC_BONUS = 0.06
+_OTHER_SUBJECT_PENALTY = 0.28
+_PERIOD_BONUS = 0.3
+_SAME_TALK_BONUS = 0.08  # What was said around the best match often completes it.
+_ONE_TALK = 3600 * 1_000_000
 _ENDED_BONUS = 0.2
 _TOLD_WITHIN = timedelta(days=9)  # What happened in May is often told early in June.
 _RECENCY_BONUS = 0.01  # Only enough to break near ties.
 _HALF_AS_RECENT = 365 * 24 * 3600 * 1_000_000
 
 # Nothing is known unless the best match reaches the first. Others need the second, and a share of the best.
-_SOMETHING_KNOWN = 0.22
-_RELEVANT = 0.18
-_SHARE_OF_BEST = 0.42
-_KEYWORD_RELEVANCE = 0.3
+_SOMETHING_KNOWN = 0.2
+_RELEVANT = 0.12
+_SHARE_OF_BEST = 0.4
+_KEYWORD_RELEVANCE = 0.25
 
 # Assistants ask about "the user"; most memories say "I".
 _FIRST_PERSON = [
@@ -70,11 +73,12 @@ def rank(query: str, matches: Sequence[Match]) -> list[tuple[str, float]]:
     floor = max(_RELEVANT, _SHARE_OF_BEST * best)
     periods, moment = _periods(query), to_micros(now())
     ended_bonus = _ENDED_BONUS if _ASKS_WHAT_CAME_BEFORE.search(query) else 0
+    best_said = max(matches, key=_fit).said
     scores: dict[str, float] = {}
     for match, relevant, bonus, off in zip(matches, relevance, on_topic, off_subject, strict=True):
         if relevant < floor:
             continue
-        score = match.contrast + _KEYWORD_WEIGHT * match.coverage + bonus
+        score = _fit(match) + bonus + _SAME_TALK_BONUS * (abs(match.said - best_said) < _ONE_TALK)
         score += _RECENCY_BONUS * 0.5 ** (max(0, moment - match.said) / _HALF_AS_RECENT)
         if off:
             score -= _OTHER_SUBJECT_PENALTY
@@ -84,6 +88,10 @@ def rank(query: str, matches: Sequence[Match]) -> list[tuple[str, float]]:
             score += _PERIOD_BONUS
         scores[match.fact] = max(score, scores.get(match.fact, score))
     return sorted(scores.items(), key=lambda scored: (-scored[1], scored[0]))
+
+
+def _fit(match: Match) -> float:
+    return match.contrast + _COSINE_WEIGHT * (match.cosine or 0) + _KEYWORD_WEIGHT * match.coverage
 
 
 def _relevance(match: Match) -> float:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ from hitherto.store.mentions import SubjectReader
 from hitherto.store.reader import Reader
 from hitherto.store.search import Match, search
 from hitherto.times import now
+from hitherto.write.owner import Evidence, find_owner_name
 
 if TYPE_CHECKING:
     from hitherto.models.embedder import Vector
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
 FEWEST_SEARCHED = 16
 _MOST_SEARCHED = 4096
 _CROWDED = 0.9
+_MOST_NAMES = 2
 
 
 def recall(
@@ -41,7 +44,7 @@ def recall(
             if asks_about_owner(query) and _is_crowded(matches, query):
                 # Where a hundred other people live would crowd out where the owner does.
                 matches += search(SubjectReader(reader), matchable, wanted, vector, words, prefix=prefix)
-            ranked = rank(query, matches)
+            ranked = rank(query, _with_owner_unnamed(reader, matches) if asks_about_owner(query) else matches)
             hits = _Answers(reader, where, follows_chains).best(ranked, limit)
             # Many matches can be one fact: its wordings and its past.
             if len(hits) == limit or len(ranked) < wanted or wanted >= _MOST_SEARCHED:
@@ -55,6 +58,19 @@ def recall(
 def _is_crowded(matches: Sequence[Match], query: str) -> bool:
     about_others = sum(is_about_another(match, query) for match in matches)
     return about_others > _CROWDED * max(len(matches), FEWEST_SEARCHED)
+
+
+def _with_owner_unnamed(reader: Reader, matches: list[Match]) -> list[Match]:
+    """ "Tane lives in Rotorua" is about nobody else, if Tane is the owner."""
+    subjects = Counter(match.subject for match in matches if match.subject.istitle())
+    names = [subject.partition(" ")[0] for subject, count in subjects.most_common(_MOST_NAMES) if count > 1]
+    owner = find_owner_name(reader, names, "")
+    if owner is None or owner.evidence is Evidence.ONE_NOTE:
+        return matches
+    return [
+        each._replace(subject="") if each.subject.partition(" ")[0] == owner.name else each
+        for each in matches
+    ]
 
 
 class _Answers:

@@ -9,7 +9,7 @@ from hitherto.store.reader import Condition, Reader
 from hitherto.store.rows import EACH, to_json
 
 _SAID = Filter(APPROVED, wordings=True)
-_RECENT = 48
+_RECENT = 256
 
 
 class SubjectReader(Reader):
@@ -34,13 +34,15 @@ def _recent_subjects(reader: Reader) -> list[str]:
 
 class Usage(NamedTuple):
     text: str
-    subject_before: str  # Of the memory that was stored just before it.
+    follows_owner: bool  # One of the few memories stored just before it has no other subject.
 
 
 def first_usages(reader: Reader, name: str, most: int) -> list[Usage]:
     condition, bindings = reader.condition(_SAID)
     rows = reader.db.rows(
-        f"""SELECT m.text, coalesce((SELECT subject FROM memories WHERE n < m.n ORDER BY n DESC LIMIT 1), '')
+        f"""SELECT m.text, coalesce(
+            (SELECT min(subject) FROM (SELECT subject FROM memories WHERE n < m.n ORDER BY n DESC LIMIT 3)),
+            '') = ''
         FROM keywords CROSS JOIN memories m ON m.n = keywords.rowid
         WHERE keywords MATCH ? AND {condition} ORDER BY keywords.rowid LIMIT ?""",
         [f"text: {terms.phrase(name)}", *bindings, most],

@@ -89,7 +89,7 @@ def compare(db: Database, query: Vector, numbers: Collection[int]) -> dict[int, 
     centre = rows.sum(axis=0) / (len(rows) + _CENTRE_DAMPING)
     cosines, along = rows @ query, rows @ centre
     query_along, square = query @ centre, centre @ centre
-    lengths = np.sqrt((1 - 2 * along + square) * (1 - 2 * query_along + square))
+    lengths = np.sqrt((1 - 2 * along + square) * (query @ query - 2 * query_along + square))
     contrasts = (cosines - along - query_along + square) / lengths
     return dict(zip(stored, zip(cosines.tolist(), contrasts.tolist(), strict=True), strict=True))
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import replace
-from itertools import pairwise
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from hitherto.model import APPROVED, Filter, Memory, State
@@ -14,20 +15,20 @@ from hitherto.store.search import search
 from hitherto.write.closeness import rough_closeness
 from hitherto.write.owner import find_owner_name
 from hitherto.write.pairing import Candidate
-from hitherto.write.subjects import is_verb
 from hitherto.write.wording import wording
-from hitherto.write.words import looks_like_name
+from hitherto.write.words import is_ordinary
 
 if TYPE_CHECKING:
-    from hitherto.models.embedder import Vector
+    from hitherto.models.embedder import Embedder, Vector
 
 _WANTED = 12
 _NEAREST = 4
+_READ_FOR_NAMES = 8
 _MOST_NAMES = 4
 _MOST = 16
 
 
-def find_candidates(reader: Reader, new: Memory, vector: Vector) -> list[Candidate]:
+def find_candidates(reader: Reader, new: Memory, own_vector: Vector, embedder: Embedder) -> list[Candidate]:
     """Those that held at its date or came later, and retracted ones, which it may be bringing back.
 
     No model may run here: the writer asks again inside its transaction, to see if anything changed.
@@ -38,6 +39,7 @@ def find_candidates(reader: Reader, new: Memory, vector: Vector) -> list[Candida
         over_after=min(new.valid_from, new.written_at),
         wordings=True,
     )
+    vector = embedder.towards_earlier_facts(own_vector)
     nearest = _nearest(reader, where, new, vector)
     own = {"", new.subject, *new.entities}
     if 2 * sum(each.memory.subject not in own for each in nearest) > _MOST:
@@ -45,7 +47,7 @@ def find_candidates(reader: Reader, new: Memory, vector: Vector) -> list[Candida
         familiar = SubjectReader(reader, own)
         found = _nearest(familiar, where, new, vector)
         nearest = found + [each for each in nearest[:_NEAREST] if each not in found]
-    names = _first_names([new, *(each.memory for each in nearest[:_NEAREST])])
+    names = _first_names([new, *(each.memory for each in nearest[:_READ_FOR_NAMES])])
     owner = find_owner_name(reader, names, new.text)
     return [replace(each, owner=owner) for each in nearest]
 
@@ -66,18 +68,12 @@ def _nearest(reader: Reader, where: Filter, new: Memory, vector: Vector) -> list
 
 
 def _first_names(memories: list[Memory]) -> list[str]:
-    """Of those who do something in these memories, and so may be the owner."""
-    names = (
-        word.text
-        for memory in memories
-        if memory.entities
-        for word, following in pairwise(wording(memory.text).words)
-        if word.text == memory.subject.partition(" ")[0]
-        or (
-            (word.lower, "") in wording(memory.text).names
-            and word.text in memory.entities
-            and is_verb(following)
-        )
-        if looks_like_name(word)
-    )
-    return list(dict.fromkeys(names))[:_MOST_NAMES]
+    """Those that may be the owner's, the commonest first."""
+    names = Counter(name for memory in memories for name in _first_names_in(memory.text, memory.entities))
+    return sorted(names, key=lambda name: (is_ordinary(name.lower()), -names[name]))[:_MOST_NAMES]
+
+
+@lru_cache(maxsize=1024)
+def _first_names_in(text: str, entities: tuple[str, ...]) -> list[str]:
+    firsts = (entity.partition(" ")[0] for entity in entities)
+    return [name for name in firsts if (name.lower(), "") in wording(text).names]

@@ -100,7 +100,7 @@ class CatchUp:
     def _candidates(self, memory: Memory, vector: Vector | None, only_unmet: bool) -> list[Candidate]:
         if vector is None or memory.status is not Status.APPROVED or memory.merged_into:
             return []
-        candidates = find_candidates(self._all, memory, vector)
+        candidates = find_candidates(self._all, memory, vector, self._parts.embedder)
         ids = {c.memory.id for c in candidates if c.memory.status is Status.APPROVED}
         if only_unmet:
             ids = unjudged.unmet(self._db, memory.id, ids)

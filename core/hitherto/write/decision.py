@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from hitherto.model import Memory, Relation
 from hitherto.models.judge import Judge, Scores
 from hitherto.times import local_day
-from hitherto.write.closeness import share_topic
 from hitherto.write.employment import may_change_employer
+from hitherto.write.odds import Chances, chances
 from hitherto.write.owner import Evidence
 from hitherto.write.pairing import Candidate as Candidate
 from hitherto.write.pairing import Pair, shortlist
@@ -19,24 +19,17 @@ from hitherto.write.policy import can_judge
 from hitherto.write.scope import Scope
 from hitherto.write.wording import are_twins, covers, wording, words_lost
 
-# Probabilities.
+# Chances.
 _MERGE = 0.8
-_MERGE_ANY_WORDS = 0.97
-_REPLACE = 0.8
-_REPLACE_IF_CLOSE = 0.5
-_REPLACE_ON_LITTLE = 0.93
-_REPLACE_LONG_NOTE = 0.98
-_ASK = 0.3
-_ASK_IF_CLOSE = 0.05
+_SURELY_ALIKE = 0.95
+_REPLACE = 0.82
+_REPLACE_ANOTHER = 0.95
+_ASK = 0.07
 
-# Closeness.
-_CLOSE = 0.45
-_NOT_DISTANT = 0.3
-
+_VERY_CLOSE = 0.5
 _MOST_WORDS_LOST_IN_MERGE = 3
 _MOST_WORDS_LOST_IN_REFINING = 2
 _MOST_ASKED = 2
-_LONG_NOTE = 12  # Words.
 _ADDS = re.compile(r"(?i)\b(?:also|as well|on top of|in addition|alongside)\b|\btoo\W*$")
 
 
@@ -54,64 +47,58 @@ def decide(new: Memory, candidates: list[Candidate], judge: Judge) -> list[Verdi
     merge = None
     replaced: list[Verdict] = []
     asked: list[Verdict] = []
-    for pair in shortlist(new, candidates):
-        if (merge or replaced) and not _may_also_end(pair):
-            continue
-        scores = pair.scores(judge)
-        if verdict := _merge(pair, scores):
+    scored = [(pair, pair.scores(judge)) for pair in shortlist(new, candidates)]
+    for pair, scores in scored:
+        chance = chances(pair, scores, scored)
+        if verdict := _merge(pair, scores, chance):
             merge = merge or verdict
-        elif _is_sure_change(pair, scores, another=bool(merge or replaced)):
+        elif _ends_it_too(pair, scores) if merge or replaced else _is_sure_change(pair, chance):
             replaced.append(Verdict(pair.old, Relation.REPLACES, "judge_changed"))
-        elif _is_worth_asking(pair, scores):
+        elif _is_worth_asking(pair, chance):
             asked.append(Verdict(pair.old, Relation.PROPOSED, "judge_unsure"))
     return [merge] if merge and not replaced else replaced + asked[:_MOST_ASKED]
 
 
-def _may_also_end(pair: Pair) -> bool:
-    """Once a statement has found its fact. "I left Acme" may still end others that name Acme."""
-    names = set(pair.new.entities) - {pair.new.subject}
-    return pair.closeness >= _CLOSE + 0.15 or not names.isdisjoint(pair.old.entities)
-
-
-def _merge(pair: Pair, scores: Scores) -> Verdict | None:
+def _merge(pair: Pair, scores: Scores, chance: Chances) -> Verdict | None:
     days = {local_day(memory.event_at) for memory in (pair.old, pair.new) if memory.event_at}
-    if scores.same + scores.refines < _MERGE or len(days) > 1 or pair.owner is Evidence.ONE_NOTE:
+    if chance.repeat < _MERGE or len(days) > 1 or pair.owner is Evidence.ONE_NOTE:
         return None
     old, new = wording(pair.old_text), wording(pair.new_text)
-    loses_little = words_lost(old, new) <= _MOST_WORDS_LOST_IN_MERGE or scores.same >= _MERGE_ANY_WORDS
-    if scores.same >= scores.refines and loses_little and covers(old, new):
+    sure = chance.repeat >= _SURELY_ALIKE
+    loses_little = sure or words_lost(old, new) <= _MOST_WORDS_LOST_IN_MERGE
+    if scores.same >= scores.refines and loses_little and covers(old, new, surely_alike=sure):
         return Verdict(pair.old, Relation.SAME, "judge_same")
     says_more = scores.refines > scores.same or len(new.words) >= len(old.words)
-    if says_more and words_lost(new, old) <= _MOST_WORDS_LOST_IN_REFINING and covers(new, old):
+    loses_little = words_lost(new, old) <= _MOST_WORDS_LOST_IN_REFINING * (2 if sure else 1)
+    if says_more and loses_little and covers(new, old, surely_alike=sure):
         return Verdict(pair.old, Relation.REFINES, "judge_detail")
     return None
 
 
-def _is_sure_change(pair: Pair, scores: Scores, *, another: bool) -> bool:
-    close = pair.closeness >= _CLOSE
-    kinds = set(pair.old.kinds), set(pair.new.kinds)
-    if (
-        (pair.closeness < _NOT_DISTANT and not share_topic(pair.new, pair.old))
-        or pair.owner is Evidence.ONE_NOTE
-        or (another and (pair.owner is Evidence.NOTES or pair.scope is Scope.UNCLEAR))
-        or (not close and all(kinds) and not set.intersection(*kinds))
-        or _ADDS.search(pair.new_text)
-    ):
-        return False
-    # Two long notes are more often two episodes than one change.
-    if all(len(wording(text).words) >= _LONG_NOTE for text in (pair.old_text, pair.new_text)):
-        return scores.replaces >= _REPLACE_LONG_NOTE
-    if another or pair.scope is Scope.UNCLEAR:
-        return scores.replaces >= _REPLACE_ON_LITTLE
-    return scores.replaces >= (_REPLACE_IF_CLOSE if close else _REPLACE)
+def _is_sure_change(pair: Pair, chance: Chances) -> bool:
+    return (
+        chance.change >= _REPLACE and pair.owner is not Evidence.ONE_NOTE and not _ADDS.search(pair.new_text)
+    )
 
 
-def _is_worth_asking(pair: Pair, scores: Scores) -> bool:
-    if scores.replaces >= (_ASK_IF_CLOSE if pair.closeness >= _CLOSE and pair.scope is Scope.SAME else _ASK):
+def _ends_it_too(pair: Pair, scores: Scores) -> bool:
+    """Once a statement has found its fact. "I left Acme" may still end others that name Acme."""
+    alone = chances(pair, scores)
+    return (
+        (pair.closeness >= _VERY_CLOSE or pair.share_a_name)
+        and pair.scope is Scope.SAME
+        and pair.owner is not Evidence.NOTES
+        and alone.change >= _REPLACE_ANOTHER
+        and _is_sure_change(pair, alone)
+    )
+
+
+def _is_worth_asking(pair: Pair, chance: Chances) -> bool:
+    if chance.change >= _ASK:
         return True
     if pair.scope is Scope.SAME and may_change_employer(pair.old_text, pair.new_text):
         return True
     # Near twins that cannot merge: "Reed" and "Reid", or two names swapped.
     old, new = wording(pair.old_text), wording(pair.new_text)
-    alike = scores.same + scores.refines >= _MERGE or old.lowers == new.lowers
+    alike = chance.repeat >= _MERGE or old.lowers == new.lowers
     return alike and are_twins(old, new) and not covers(old, new)

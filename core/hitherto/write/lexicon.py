@@ -113,8 +113,11 @@ def _is_part_of_longer_name(words: list[Word], first: int, last: int) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def with_kinds(text: str) -> str:
-    """The text with the kind after each known name: "I migrated to ClickHouse (database)"."""
+def with_kinds(text: str, preferred: frozenset[str] = frozenset()) -> str:
+    """The text with the kind after each known name: "I migrated to ClickHouse (database)".
+
+    A name of several kinds gets only the `preferred` ones, if it has any.
+    """
     words = split_words(text)
     found = mentions(words)
     parts, done = [], 0
@@ -122,6 +125,7 @@ def with_kinds(text: str) -> str:
         end = words[mention.last].end
         if following and following.kinds == mention.kinds and words[following.first].start == end + 1:
             continue  # "Toyota Corolla" is one car.
-        parts += [text[done:end], f" ({', '.join(mention.kinds[:_MOST_KINDS_SHOWN])})"]
+        kinds = sorted(preferred.intersection(mention.kinds)) or mention.kinds
+        parts += [text[done:end], f" ({', '.join(kinds[:_MOST_KINDS_SHOWN])})"]
         done = end
     return "".join(parts) + text[done:]

@@ -8,15 +8,17 @@ from typing import NamedTuple
 from hitherto.store.mentions import Usage, about_own_name, first_usages
 from hitherto.store.reader import Reader
 from hitherto.write.subjects import OWNER_WORDS, RELATIONS, is_verb
-from hitherto.write.words import is_ordinary, looks_like_name, split_words
+from hitherto.write.words import is_ordinary, looks_like_name, split_words, word_set
 
 _USAGES_READ = 16
 _NOTE_WORDS = 9
 _NOTES_TO_BE_SURE = 2
 _DECLARATION = re.compile(
-    r"(?i:\b(?:my (?:\w+ )?name(?: is|['’]s)|user['’]s (?:\w+ )?name is|^name(?: is|:)|call me|go(?:es)? by|"
-    r"user is (?:called|named)|to be (?:called|addressed as)) )(\w+)"
+    r"(?i:\b(?:my (?:\w+ )?name(?: is|['’]s)|user['’]s (?:\w+ )?name is|^name(?: is|:)|call me|"
+    r"(?:^|i |user |he |she |they )go(?:es)? by|user is (?:called|named)|"
+    r"to be (?:called|addressed as)) )(\w+)"
 )
+_LEADING_TO = word_set("in at to from on near for with by the a of")
 _INTRODUCING = {"called", "named", *RELATIONS}
 
 
@@ -55,23 +57,25 @@ def _notes(name: str, usages: list[Usage], new_text: str) -> int:
     if is_ordinary(name.lower()):
         return 0
     if all(usage.text != new_text for usage in usages):
-        usages = [*usages, Usage(new_text, "")]
+        usages = [*usages, Usage(new_text, follows_owner=True)]
     notes = seen = amid_owners = 0
-    for text, subject_before in usages:
+    for text, amid in usages:
         use = _use_of(name, text)
-        if use is _Use.SOMEONE_ELSE or (use is _Use.MENTIONED and not seen):
+        is_note = text.count(" ") + 1 >= _NOTE_WORDS and text.endswith(".")
+        is_first_mention = use not in (None, _Use.ACTS) and not seen
+        if use is _Use.SOMEONE_ELSE or (is_first_mention and not (is_note and use is _Use.MENTIONED)):
             return 0
         if use is not None:
-            amid = not any(map(looks_like_name, split_words(subject_before)[:1]))
             seen += 1
             amid_owners += amid
-            notes += amid and text.count(" ") + 1 >= _NOTE_WORDS and text.endswith(".")
+            notes += amid and is_note and not is_first_mention
     return notes if amid_owners * 2 > seen else 0
 
 
 class _Use(Enum):
     ACTS = auto()
     MENTIONED = auto()
+    BESIDE_THE_OWNER = auto()
     SOMEONE_ELSE = auto()
 
 
@@ -81,15 +85,20 @@ def _use_of(name: str, text: str) -> _Use | None:
     index = next((index for index, word in enumerate(words) if word.lower == name.lower()), None)
     if index is None:
         return None
-    speakers = {word.lower for word in words} & OWNER_WORDS
+    speakers = {word.lower for word in words if word.text != "US"} & OWNER_WORDS
+    after = [word for word in words[index + 1 :] if not looks_like_name(word)][:2]
     if (
         speakers - {"user"}
         or words[index].text.islower()
         or (index and words[index - 1].lower in _INTRODUCING)
+        or [word.lower for word in after[1:]] == ["its"]  # "Slotwise takes its payments by card".
     ):
         return _Use.SOMEONE_ELSE
-    after = next((word for word in words[index + 1 :] if not looks_like_name(word)), None)
-    return _Use.ACTS if after and is_verb(after) and not speakers else _Use.MENTIONED
+    if after and is_verb(after[0]) and not speakers and not (index and words[index - 1].lower in _LEADING_TO):
+        return _Use.ACTS
+    # "Reports to Chidi" and "User and Chidi" already have the owner in them.
+    starts_with_verb = is_ordinary(words[0].lower) and words[0].lower.endswith(("s", "ed")) and index <= 3
+    return _Use.BESIDE_THE_OWNER if speakers or starts_with_verb else _Use.MENTIONED
 
 
 def as_user(text: str, name: str) -> str:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from hitherto.model import Memory
-from hitherto.models.judge import Judge, Scores
-from hitherto.write.closeness import closeness, reach_of
+from hitherto.models.judge import Judge, Scores, from_log_odds
+from hitherto.write.closeness import closeness
 from hitherto.write.employment import with_employer_spelled_out
 from hitherto.write.lexicon import with_kinds
 from hitherto.write.ordering import old_and_new
@@ -13,7 +13,12 @@ from hitherto.write.policy import can_judge
 from hitherto.write.scope import Scope, compare_scopes
 from hitherto.write.wording import wording
 
+_LONG_NOTE = 12  # Words.
+_SURE_AT_NO_CLOSENESS = 2.2  # Log odds.
+_MOST = 6
 _MOST_UNCLEAR = 2
+_LEAST_CLOSENESS = 0.1
+_BEHIND_THE_CLOSEST = 0.15
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,30 +38,42 @@ class Pair:
     scope: Scope
     owner: Evidence | None  # Where only one of the two uses the owner's name.
 
+    @property
+    def are_long_notes(self) -> bool:
+        """Which are more often two episodes than one change."""
+        return all(len(wording(text).words) >= _LONG_NOTE for text in (self.old_text, self.new_text))
+
+    @property
+    def share_a_name(self) -> bool:
+        return not (set(self.new.entities) - {self.new.subject}).isdisjoint(self.old.entities)
+
     def scores(self, judge: Judge) -> Scores:
-        old, new = (with_kinds(with_employer_spelled_out(text)) for text in (self.old_text, self.new_text))
-        scores = judge.compare(old, new)
+        shared = frozenset(self.old.kinds) & frozenset(self.new.kinds)
+        texts = map(with_employer_spelled_out, (self.old_text, self.new_text))
+        old, new = (with_kinds(text, shared) for text in texts)
+        # The closer they are, the surer the first layers must be that they are unrelated.
+        sure = from_log_odds(_SURE_AT_NO_CLOSENESS + 6 * self.closeness)
+        scores = judge.compare(old, new, sure)
         ordered = old_and_new(self.new, self.old)
         if ordered is None or ordered[1] is self.new:
             return scores
         # From an old chat. A merge is read in the order of storing; a conflict shows in either order.
-        return scores._replace(replaces=max(scores.replaces, judge.compare(new, old).replaces))
+        return scores._replace(replaces=max(scores.replaces, judge.compare(new, old, sure).replaces))
 
 
 def shortlist(new: Memory, candidates: list[Candidate]) -> list[Pair]:
     """The closest first."""
-    reach = reach_of(new)
     scored = [(closeness(new, each.memory, each.similarity, each.owner), each) for each in candidates]
     pairs: list[Pair] = []
-    floor, unclear = reach.least, 0
+    floor, unclear = _LEAST_CLOSENESS, 0
     for near, candidate in sorted(scored, key=lambda each: -each[0]):
-        if near < floor or len(pairs) == reach.most:
+        if near < floor or len(pairs) == _MOST:
             break
         pair = _pair(new, candidate, near)
         unclear += pair.scope is Scope.UNCLEAR
         if pair.scope is Scope.SAME and can_judge(pair.old.text):
             pairs.append(pair)
-            floor = max(floor, near - reach.behind_best)
+            floor = max(floor, near - _BEHIND_THE_CLOSEST)
         elif pair.scope is Scope.UNCLEAR and unclear <= _MOST_UNCLEAR and can_judge(pair.old.text):
             pairs.append(pair)
     return pairs

@@ -1,14 +1,12 @@
 """Checks on the words of two statements, for what a model may overlook: a name, a number, a date, a "not"."""
 
-import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from hitherto.write.figures import figures
 from hitherto.write.lexicon import mentions
 from hitherto.write.subjects import OWNER_WORDS, is_verb
 from hitherto.write.words import (
-    CALENDAR,
     FUNCTION_WORDS,
     TITLES,
     Word,
@@ -17,18 +15,6 @@ from hitherto.write.words import (
     word_set,
 )
 
-_NUMBER = re.compile(r"\d+(?:[.:]\d+)*")
-_UNITS = (
-    "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
-    "eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_NUMBER_WORDS = (
-    {word: value for value, word in enumerate(_UNITS.split(), 2)}
-    | {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
-    | {"twice": 2, "noon": 12, "dozen": 12}
-)
-_SCALES = {"hundred": 100, "thousand": 1000, "million": 1_000_000}
 _NEGATIONS = word_set("not no never none nothing neither nor cannot dont cant wont doesnt isnt")
 # What a negation in the other statement may be rewording: "avoids dairy", "no dairy".
 _EXCLUSIONS = word_set(
@@ -67,37 +53,25 @@ def wording(text: str) -> Wording:
         words=tuple(words),
         lowers=lowers | {name for name, _ in ordered},
         names=ordered,
-        figures=_figures([word for index, word in enumerate(words) if index not in covered]),
+        figures=figures([word for index, word in enumerate(words) if index not in covered]),
         negated=any(lower in _NEGATIONS or lower.endswith("n't") for lower in lowers),
     )
 
 
-def _figures(words: Sequence[Word]) -> frozenset[str]:
-    found: list[str] = []
-    for index, word in enumerate(words):
-        if word.lower in CALENDAR and word.text != "may":
-            found.append(word.lower[:3])
-        elif word.lower in _NUMBER_WORDS:
-            found.append(str(_NUMBER_WORDS[word.lower]))
-        elif word.lower in _SCALES:
-            counted = index and words[index - 1].lower in _NUMBER_WORDS
-            found.append(str((int(found.pop()) if counted else 1) * _SCALES[word.lower]))
-        else:
-            numbers = _NUMBER.findall(word.lower.replace(",", ""))
-            found += [number.removesuffix(":00").lstrip("0") for number in numbers]
-    return frozenset(found)
+def covers(kept: Wording, hidden: Wording, *, surely_alike: bool = False) -> bool:
+    """Whether `kept` has each name, number, date and negation of `hidden`, and its names in that order.
 
-
-def covers(kept: Wording, hidden: Wording) -> bool:
-    """Whether `kept` has each name, number, date and negation of `hidden`, and its names in that order."""
-    if hidden.negated and not (kept.negated or kept.lowers & _EXCLUSIONS):
+    A sure judge is trusted where the sentences are built differently: "is deaf", "cannot hear".
+    """
+    rebuilt = surely_alike and words_lost(kept, hidden) > 1 and words_lost(hidden, kept) > 0
+    if hidden.negated and not (rebuilt or kept.negated or kept.lowers & _EXCLUSIONS):
         return False
     if kept.negated != hidden.negated and are_twins(kept, hidden):
         return False
     return (
-        hidden.figures <= _figures(kept.words)
+        hidden.figures <= figures(kept.words)
         and all(_has_name(kept, name) for name, _ in hidden.names)
-        and not _reordered(kept, hidden)
+        and (rebuilt or not _reordered(kept, hidden))
     )
 
 
@@ -112,7 +86,7 @@ def _stems(text: Wording) -> set[str]:
 
 
 def _has_name(text: Wording, name: str) -> bool:
-    if name in text.lowers or name.removesuffix("s") in text.lowers:
+    if name in text.lowers or not text.lowers.isdisjoint((name.removesuffix("s"), f"{name}s")):
         return True
     return len(name) > 2 and name in "".join(word.lower[0] for word in text.words)  # "SRE"
 

@@ -100,7 +100,7 @@ class Writer:
             or self._repeated(prepared)
         ):
             return []
-        return find_candidates(self._matchable, new, prepared.vector)
+        return find_candidates(self._matchable, new, prepared.vector, self._parts.embedder)
 
     def _store(self, prepared: Prepared, verdicts: list[Verdict] | None, model: str, draft: Draft) -> Outcome:
         """`verdicts` is `None` when the judge could not be heard."""
