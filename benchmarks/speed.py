@@ -36,6 +36,7 @@ class Contender:
     server: StdioServerParameters
     recall: Callable[[str], Call]
     remember: Callable[[str], Call]
+    pause: float
     measured: dict[str, list[float]] = field(default_factory=lambda: defaultdict(list))
 
     async def start(self, running: AsyncExitStack) -> None:
@@ -51,6 +52,8 @@ class Contender:
         (self.process,) = set(psutil.Process().children()) - before
 
     async def call(self, call: Call, figure: str | None = None) -> None:
+        if figure:
+            await asyncio.sleep(self.pause)
         started = time.perf_counter()
         result = await self.client.call_tool(*call)
         if figure:
@@ -102,6 +105,8 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="+", default=[1_000, 10_000, 100_000])
     parser.add_argument("--keep", type=Path, help="a folder that keeps the built stores between runs")
     parser.add_argument("--part", choices=["dev", "test"], default="test", help="whose writes and questions")
+    # The peer's threads spin for a while after each reply, which would be timed as part of the next call.
+    parser.add_argument("--pause", type=float, default=0.1, help="seconds before each timed call")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         kept = options.keep or Path(scratch)
@@ -114,11 +119,13 @@ def main() -> None:
                 StdioServerParameters(command=sys.executable, args=arguments, env=environment),
                 lambda query: ("recall", {"query": query, "limit": 8}),
                 lambda text: ("remember", {"memory": [text]}),
+                options.pause,
             )
             theirs = Contender(
                 peer.server(size, Path(scratch, f"theirs-{size}")),
                 lambda query: ("memory_search", {"query": query, "limit": 8}),
                 lambda text: ("memory_store", {"content": text}),
+                options.pause,
             )
             asyncio.run(race([ours, theirs], options.part))
             report(size, ours, theirs)

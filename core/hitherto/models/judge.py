@@ -4,8 +4,10 @@ The model is cut in two. Its first layers answer the easy cases, which are most;
 """
 
 import math
+import os
 import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +19,7 @@ TOKENIZER = "tokenizer.model"
 START, SEPARATOR = 1, 2  # Token ids.
 MOST_TOKENS = 96  # Of one statement.
 _MOST_CHARACTERS = 12 * MOST_TOKENS
+_MOST_THREADS = 3
 _SURELY_UNRELATED = 0.95
 _EARLY_SAY = 0.3  # The two heads are seldom sure and wrong together.
 _SURELY_KEPT = 0.97
@@ -56,6 +59,8 @@ class Judge:
     """
 
     def __init__(self, folder: Path = MODEL_FOLDER) -> None:
+        # For a statement's pairs. onnxruntime's own threads only spin on texts this short.
+        self.threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS), "judge")
         self._folder = folder
         self._lock = threading.Lock()
         self._model: _Model | None = None

@@ -47,7 +47,8 @@ def decide(new: Memory, candidates: list[Candidate], judge: Judge) -> list[Verdi
     merge = None
     replaced: list[Verdict] = []
     asked: list[Verdict] = []
-    scored = [(pair, pair.scores(judge)) for pair in shortlist(new, candidates)]
+    pairs = shortlist(new, candidates)
+    scored = list(zip(pairs, judge.threads.map(lambda pair: pair.scores(judge), pairs), strict=True))
     for pair, scores in scored:
         chance = chances(pair, scores, scored)
         if verdict := _merge(pair, scores, chance):

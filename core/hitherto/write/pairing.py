@@ -15,7 +15,7 @@ from hitherto.write.wording import wording
 
 _LONG_NOTE = 12  # Words.
 _SURE_AT_NO_CLOSENESS = 2.2  # Log odds.
-_MOST = 6
+_MOST = 4
 _MOST_UNCLEAR = 2
 _LEAST_CLOSENESS = 0.1
 _BEHIND_THE_CLOSEST = 0.15

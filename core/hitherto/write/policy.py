@@ -6,7 +6,7 @@ from hitherto.models.judge import Judge
 from hitherto.write.words import is_english
 
 LONGEST_JUDGED = 400  # Characters. The judge was not trained on longer passages.
-_REFUSE_BELOW = 0.1
+_REFUSE_BELOW = 0.35
 
 
 def can_judge(text: str) -> bool:
