@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from math import isqrt
 from typing import TYPE_CHECKING, NamedTuple
 
 from hitherto.model import Filter
@@ -85,7 +86,9 @@ def _by_meaning(
 ) -> tuple[dict[int, Row], Likeness]:
     """The nearest that pass the filter, and how like the query they and the others are."""
     distances = signs.distances(db, vector)
-    rescored, kept = _RESCORED_PER_WANTED * wanted, _KEPT_PER_WANTED * wanted
+    # The more memories, the more of them the bits mistake for near ones.
+    rescored = wanted * max(_RESCORED_PER_WANTED, isqrt(len(distances.numbers)) // 12)
+    kept = _KEPT_PER_WANTED * wanted
 
     def rescore(near: list[int]) -> tuple[dict[int, Row], Likeness]:
         likeness = vectors.compare(db, vector, {*near, *others})
