@@ -177,6 +177,13 @@ def test_a_topic_alone_retires_nothing(memories):
         assert memories.remember(text, topic="allergy").action is Action.ADDED
 
 
+def test_items_with_one_label_hold_together_until_one_changes(memories):
+    items = ["Allergy: Peanuts", "Allergy: Latex", "Medications: aspirin", "Medications: metformin 500 mg"]
+    assert {outcome.action for outcome in say(memories, *items)} == {Action.ADDED}
+    memories.remember("Medications: metformin 1000 mg")
+    assert current(memories) == {*items[:3], "Medications: metformin 1000 mg"}
+
+
 def test_a_list_of_like_facts_raises_no_questions(memories):
     outcomes = say(memories, *(f"Service s{n:02} listens on port 80{n:02}" for n in range(50)))
     assert {outcome.action for outcome in outcomes} == {Action.ADDED}

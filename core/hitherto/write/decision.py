@@ -65,6 +65,8 @@ def _merge(pair: Pair, scores: Scores, chance: Chances) -> Verdict | None:
     if chance.repeat < _MERGE or len(days) > 1 or pair.owner is Evidence.ONE_NOTE:
         return None
     old, new = wording(pair.old_text), wording(pair.new_text)
+    if min(len(old.words), len(new.words)) < 2 and old.lowers.isdisjoint(new.lowers):
+        return None  # One word gives the judge too little to go by.
     sure = chance.repeat >= _SURELY_ALIKE
     loses_little = sure or words_lost(old, new) <= _MOST_WORDS_LOST_IN_MERGE
     if scores.same >= scores.refines and loses_little and covers(old, new, surely_alike=sure):

@@ -11,7 +11,7 @@ from hitherto.write.ordering import old_and_new
 from hitherto.write.owner import Evidence, OwnerName, as_user
 from hitherto.write.policy import can_judge
 from hitherto.write.scope import Scope, compare_scopes
-from hitherto.write.wording import wording
+from hitherto.write.wording import are_items_of_one_list, wording
 
 _LONG_NOTE = 12  # Words.
 _SURE_AT_NO_CLOSENESS = 2.2  # Log odds.
@@ -92,4 +92,6 @@ def _pair(new: Memory, candidate: Candidate, near: float) -> Pair:
             ]
             evidence = owner.evidence if (texts[0] == old.text) != (texts[1] == new.text) else None
     scope = compare_scopes(wording(texts[0]), subjects[0], wording(texts[1]), subjects[1])
+    if are_items_of_one_list(old.text, new.text):
+        scope = Scope.DIFFERENT
     return Pair(old, new, texts[0], texts[1], near, scope, evidence)

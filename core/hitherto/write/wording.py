@@ -1,5 +1,6 @@
 """Checks on the words of two statements, for what a model may overlook: a name, a number, a date, a "not"."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -24,6 +25,11 @@ _EXCLUSIONS = word_set(
 _EMPTY_WORDS = (
     FUNCTION_WORDS | OWNER_WORDS | word_set("all any who which when there them him than into about")
 )
+_HELD_TOGETHER = word_set(
+    "allergy allergies allergen intolerance like dislike love hate hobby hobbies interest language skill pet "
+    "child children kid friend medication medicine meds condition goal sport certification subscription"
+)
+_LABEL = re.compile(r"([^:]{1,40}): ")
 _STEM = 4
 _LONGEST_LABEL = 4
 
@@ -105,6 +111,16 @@ def are_twins(one: Wording, other: Wording) -> bool:
     """Whether they are the same sentence but for a word or two."""
     mine, theirs = ({word.lower for word in each.words} for each in (one, other))
     return max(len(mine - theirs), len(theirs - mine)) <= (1 if len(mine) < 6 else 2)
+
+
+def are_items_of_one_list(old: str, new: str) -> bool:
+    """As "Allergies: peanuts" and "Allergies: latex" are, and "Allergies: none" is not."""
+    labels = {found[1].lower() if (found := _LABEL.match(text)) else "" for text in (old, new)}
+    heading = labels.pop().rpartition(" ")[2]
+    if labels or _HELD_TOGETHER.isdisjoint((heading, heading.removesuffix("s"))):
+        return False
+    one, other = (wording(text.partition(": ")[2]) for text in (old, new))
+    return not (one.negated or other.negated) and _stems(one).isdisjoint(_stems(other))
 
 
 def label_different_things(one: Wording, other: Wording) -> bool:
