@@ -7,12 +7,15 @@ import math
 import os
 import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from hitherto.errors import ModelError
 from hitherto.models.runtime import open_network
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 MODEL_FOLDER = Path(__file__).parent / "judge_model"
 TOKENIZER = "tokenizer.model"
@@ -59,11 +62,16 @@ class Judge:
     """
 
     def __init__(self, folder: Path = MODEL_FOLDER) -> None:
-        # For a statement's pairs. onnxruntime's own threads only spin on texts this short.
-        self.threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS), "judge")
         self._folder = folder
         self._lock = threading.Lock()
         self._model: _Model | None = None
+
+    @cached_property
+    def threads(self) -> "Executor":
+        """For a statement's pairs. onnxruntime's own threads only spin on texts this short."""
+        from concurrent.futures import ThreadPoolExecutor
+
+        return ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS), "judge")
 
     def load(self) -> None:
         self._loaded()

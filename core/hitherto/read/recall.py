@@ -37,14 +37,15 @@ def recall(
         # A replaced memory is often the better match for a question about its successor.
         matchable = replace(matchable, states=APPROVED, as_of=None)
     words = terms.search_terms(query)
+    about_owner = asks_about_owner(query)
     wanted = max(FEWEST_SEARCHED, limit)
     with reader.db.reading():
         while True:
             matches = search(reader, matchable, wanted, vector, words, prefix=prefix)
-            if asks_about_owner(query) and _is_crowded(matches, query):
+            if about_owner and _is_crowded(matches, query):
                 # Where a hundred other people live would crowd out where the owner does.
                 matches += search(SubjectReader(reader), matchable, wanted, vector, words, prefix=prefix)
-            ranked = rank(query, _with_owner_unnamed(reader, matches) if asks_about_owner(query) else matches)
+            ranked = rank(query, _with_owner_unnamed(reader, matches) if about_owner else matches)
             hits = _Answers(reader, where, follows_chains).best(ranked, limit)
             # Many matches can be one fact: its wordings and its past.
             if len(hits) == limit or len(ranked) < wanted or wanted >= _MOST_SEARCHED:
