@@ -1,11 +1,11 @@
 """What each assistant may see and do on this device."""
 
-from dataclasses import replace
 from typing import Any
 
 from hitherto.limits import checked_client, checked_space
 from hitherto.model import Grant
 from hitherto.store import snapshots
+from hitherto.store.category_names import CategoryNames
 from hitherto.store.database import Database
 from hitherto.store.settings import Settings
 
@@ -20,7 +20,8 @@ class Grants:
         self._settings = settings
 
     def all(self) -> dict[str, Grant]:
-        return {name: _to_grant(stored) for name, stored in self._settings.local(_KEY, {}).items()}
+        stored, names = self._settings.local(_KEY, {}), self._settings.category_names()
+        return {client: _to_grant(grant, names) for client, grant in stored.items()}
 
     def get(self, client: str) -> Grant:
         return next((g for name, g in self.all().items() if name.casefold() == client.casefold()), Grant())
@@ -29,9 +30,11 @@ class Grants:
         """`None` forgets the assistant."""
         client = checked_client(client)
         with self._db.writing():
-            kept = {name: g for name, g in self.all().items() if name.casefold() != client.casefold()}
-            grants = kept if grant is None else kept | {client: grant}
-            self._settings.set_local(_KEY, {name: _to_json(each) for name, each in grants.items()})
+            stored = self._settings.local(_KEY, {})
+            kept = {name: each for name, each in stored.items() if name.casefold() != client.casefold()}
+            if grant is not None:
+                kept[client] = _to_json(grant, self._settings.category_names())
+            self._settings.set_local(_KEY, kept)
         snapshots.copy_settings(self._db)  # Restoring one must never widen a grant.
 
     def is_more_private(self, category: str | None, than: str | None) -> bool:
@@ -42,25 +45,21 @@ class Grants:
         changes = {(than in allowed, category in allowed) for allowed in limits}
         return (True, False) in changes and (False, True) not in changes
 
-    def rename_category(self, old: str, new: str) -> None:
-        for client, grant in self.all().items():
-            if grant.categories is not None and old in grant.categories:
-                self.set(client, replace(grant, categories=grant.categories - {old} | {new}))
 
-
-def _to_json(grant: Grant) -> dict[str, Any]:
+def _to_json(grant: Grant, names: CategoryNames) -> dict[str, Any]:
     return {
         "spaces": None if grant.spaces is None else sorted(map(checked_space, grant.spaces)),
-        "categories": None if grant.categories is None else sorted(grant.categories),
+        "categories": None if grant.categories is None else sorted(map(names.label_of, grant.categories)),
         "read_only": grant.read_only,
         "ask_first": grant.ask_first,
     }
 
 
-def _to_grant(stored: dict[str, Any]) -> Grant:
+def _to_grant(stored: dict[str, Any], names: CategoryNames) -> Grant:
+    labels = stored["categories"]
     return Grant(
         spaces=None if stored["spaces"] is None else frozenset(stored["spaces"]),
-        categories=None if stored["categories"] is None else frozenset(stored["categories"]),
+        categories=None if labels is None else frozenset(map(names.name_of, labels)),
         read_only=stored["read_only"],
         ask_first=stored["ask_first"],
     )

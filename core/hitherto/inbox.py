@@ -4,12 +4,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
 from hitherto.caller import Caller
 from hitherto.errors import InvalidInputError, NotFoundError
 from hitherto.model import READABLE, Filter, Memory, Progress, Relation, State, no_progress
 from hitherto.store import journal
-from hitherto.store.changes import Change
 from hitherto.store.fold import fold_link, fold_memory
 from hitherto.times import from_micros
 from hitherto.write.curation import Curation
@@ -147,7 +147,7 @@ class Inbox:
                 draft.repeat_revision(asked if yes else shown, [asked["id"], shown["id"]])
             else:
                 names = [name for change_id, name in folded.disputes if change_id == asked["id"]]
-                said = asked["body"] if yes else {"pinned": False} | folded.fields
+                said = self._named(asked["body"] if yes else {"pinned": False} | folded.fields)
                 draft.set(asked["target"], **{name: said.get(name) for name in names})
         draft.commit()
 
@@ -176,17 +176,22 @@ class Inbox:
                     at=from_micros(change["stamp"]),
                     client=change["author"],
                     other=other[0] if other else None,
-                    proposal=_proposal(change, name),
+                    proposal=_proposal(name, self._named(change["body"])[name]),
                 )
         return list(items.values())
+
+    def _named(self, fields: dict[str, Any]) -> dict[str, Any]:
+        """The log holds a category's label."""
+        if label := fields.get("category"):
+            return fields | {"category": self._caller.parts.settings.category_names().name_of(label)}
+        return fields
 
 
 def _approval(memory: Memory) -> InboxItem:
     return InboxItem(memory.id, InboxKind.APPROVAL, memory, memory.written_at, memory.source.client)
 
 
-def _proposal(change: Change, name: str) -> str:
-    value = change["body"][name]
+def _proposal(name: str, value: Any) -> str:
     match name, value:
         case "text", _:
             return str(value)

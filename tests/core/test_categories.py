@@ -15,7 +15,7 @@ def store(tmp_path_factory):
 def memories(store):
     """One store for all, since each new one embeds the themes afresh."""
     yield store
-    for key in store.settings.shared_under("category."):
+    for key in store.settings.shared_under(""):
         store.settings.set_shared(key, None)
 
 

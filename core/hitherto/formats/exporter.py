@@ -14,6 +14,8 @@ from hitherto import disk
 from hitherto.errors import InvalidInputError
 from hitherto.formats import backup, markdown, prompt, table
 from hitherto.model import EVERYTHING, READABLE, Filter, Memory, Progress, State, no_progress
+from hitherto.store.category_names import setting_for
+from hitherto.store.changes import SETTING_PREFIX
 
 if TYPE_CHECKING:
     from hitherto.memories import Memories
@@ -96,8 +98,11 @@ def _write_log(memories: "Memories", stream: IO[str], only: Filter | None) -> in
         backup.write(changes, stream)
         return memories.count(Filter(states=READABLE))
     kept = _closed(memories, only)
+    names = memories.settings.category_names()
+    labels = map(names.label_of, {memory.category for memory in kept.values() if memory.category})
+    owners = kept.keys() | {SETTING_PREFIX + setting_for(label) for label in labels}
     backup.write(
-        (change for change in changes if all(each in kept for each in backup.memory_ids(change))), stream
+        (c for c in changes if c["target"] in owners or owners.issuperset(backup.memory_ids(c))), stream
     )
     return sum(not memory.erased and not memory.merged_into for memory in kept.values())
 

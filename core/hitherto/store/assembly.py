@@ -73,10 +73,9 @@ def _insert(store: apsw.Connection, changes: Iterable[Record]) -> None:
 
 
 def _outlasting(changes: Records) -> Records:
-    # Settings include the categories that must never be stored. A renamed one keeps its memories.
-    of_settings = {change["action"] for change in changes if change["owner"].startswith(SETTING_PREFIX)}
+    # Settings include the categories that must never be stored.
     kept = Records()
     for change in changes:
-        if change["kind"] == "erase" or is_stripped(change) or change["action"] in of_settings:
+        if change["kind"] == "erase" or is_stripped(change) or change["owner"].startswith(SETTING_PREFIX):
             kept.append(change)
     return kept

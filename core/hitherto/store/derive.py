@@ -6,6 +6,7 @@ from typing import Any
 
 from hitherto.model import Status
 from hitherto.store import prose, terms, vectors
+from hitherto.store.category_names import CategoryNames, is_rename, show_renames
 from hitherto.store.changes import SETTING_PREFIX, Change, holds_content, quote_target, stripped
 from hitherto.store.database import Database, Row
 from hitherto.store.fold import Dispute, FoldedMemory, fold_link, fold_memory, fold_setting
@@ -46,16 +47,19 @@ def refresh(db: Database, owners: Set[str], at_hand: Collection[Change] = ()) ->
 
     if _has_rows(db, "disputes"):
         db.run(f"DELETE FROM disputes WHERE owner IN {EACH}", listed)
+    names = _write_settings(
+        db, {each: own for each, own in changes.items() if each.startswith(SETTING_PREFIX)}
+    )
     rows: dict[str, Row] = {}
     repeats: list[tuple[str, int]] = []
     linked: set[str] = set()
     for owner, own in changes.items():
         if owner.startswith(SETTING_PREFIX):
-            _write_setting(db, owner, own)
-        elif ":" in owner:
+            continue
+        if ":" in owner:
             linked.update(_write_link(db, owner, own))
         elif memory := fold_memory(own):
-            rows[owner] = _row(memory, arrivals[memory.add["id"]], owner in erased)
+            rows[owner] = _row(memory, arrivals[memory.add["id"]], owner in erased, names)
             if memory.repeats:
                 repeats += [(owner, iso_to_micros(at)) for at in memory.repeats]
             if memory.disputes and owner not in erased:
@@ -104,11 +108,17 @@ def _strip(db: Database, changes: dict[str, list[Change]], erased: set[str]) -> 
     return bool(updates)
 
 
-def _write_setting(db: Database, owner: str, changes: list[Change]) -> None:
-    key = owner.removeprefix(SETTING_PREFIX)
-    db.run("DELETE FROM shared_settings WHERE key = ?", (key,))
-    if winner := fold_setting(changes):
-        db.run("INSERT INTO shared_settings VALUES (?, ?)", (key, to_json(winner["body"]["value"])))
+def _write_settings(db: Database, changes: dict[str, list[Change]]) -> CategoryNames:
+    before = CategoryNames(db)
+    for owner, own in changes.items():
+        key = owner.removeprefix(SETTING_PREFIX)
+        db.run("DELETE FROM shared_settings WHERE key = ?", (key,))
+        if winner := fold_setting(own):
+            db.run("INSERT INTO shared_settings VALUES (?, ?)", (key, to_json(winner["body"]["value"])))
+    if not any(map(is_rename, changes)):
+        return before
+    show_renames(db, before, after := CategoryNames(db))
+    return after
 
 
 def _write_link(db: Database, owner: str, changes: list[Change]) -> tuple[str, str]:
@@ -144,20 +154,20 @@ def _write_memories(db: Database, rows: dict[str, Row], repeats: list[tuple[str,
         prose.drop_outdated(db, rows.keys())
 
 
-def _row(memory: FoldedMemory, arrival: Arrival, erased: bool) -> Row:
+def _row(memory: FoldedMemory, arrival: Arrival, erased: bool, names: CategoryNames) -> Row:
     """The `_COLUMNS`, line by line, as if it had no links; `_write_chains` adds what they imply."""
     add, fields, get = memory.add, memory.fields, memory.fields.get
     text = get("text") or ""
     written_at = iso_to_micros(fields["written_at"])
     repeats = set(map(iso_to_micros, memory.repeats))
-    event_at, expires_at = get("event_at"), get("expires_at")
+    event_at, expires_at, label = get("event_at"), get("expires_at"), get("category")
     return (
         arrival[0], text, join_names(get("entities")), join_names(get("kinds")), get("topic"),
         add["target"], add["target"], arrival[1], None if erased else terms.digest(text),
         add["stamp"], memory.heads[-1]["stamp"], written_at, iso_to_micros(fields["valid_from"]),
         event_at and iso_to_micros(event_at), expires_at and iso_to_micros(expires_at),
         fields["status"], get("undone", False), erased, get("pinned", False),
-        fields["space"], get("category"), get("subject") or "", join_names(get("aliases")),
+        fields["space"], label and names.name_of(label), get("subject") or "", join_names(get("aliases")),
         add["author"], get("conversation", ""), get("device_name", ""), get("quote") or "",
         1 + len(repeats), max(written_at, *repeats) if repeats else written_at,
     )  # fmt: skip

@@ -3,9 +3,11 @@
 import platform
 from collections.abc import Sequence
 from datetime import datetime
+from functools import cached_property
 from typing import Any
 
 from hitherto.model import Author, Memory, Progress, Rank, Relation, no_progress
+from hitherto.store.category_names import CategoryNames
 from hitherto.store.changes import SETTING_PREFIX, Change, new_id, pair_target, quote_target
 from hitherto.store.fold import FROM_TEXT
 from hitherto.store.log import ChangeLog
@@ -38,7 +40,7 @@ class Draft:
                 progress(min(start + _AT_ONCE, len(changes)), len(changes))
 
     def add(self, memory: Memory) -> None:
-        body = _wording(memory) | {
+        body = self._wording(memory) | {
             "written_at": memory.written_at,
             "valid_from": memory.valid_from,
             "expires_at": memory.expires_at,
@@ -55,7 +57,7 @@ class Draft:
         self._append("said", memory_id, {"at": at})
 
     def edit(self, memory: Memory, parents: Sequence[str]) -> None:
-        wording = {key: value for key, value in _wording(memory).items() if value}
+        wording = {key: value for key, value in self._wording(memory).items() if value}
         self._append("edit", memory.id, wording | {"parents": parents})
 
     def repeat_revision(self, revision: Change, parents: Sequence[str]) -> None:
@@ -64,7 +66,7 @@ class Draft:
         self._append("edit", revision["target"], wording | {"parents": parents})
 
     def set(self, memory_id: str, rank: Rank | None = None, /, **fields: Any) -> None:
-        self._append("set", memory_id, fields, rank)
+        self._append("set", memory_id, self._labelled(fields), rank)
 
     def link(self, one: str, other: str, relation: Relation, reason: str, rank: Rank | None = None) -> None:
         self._append("link", pair_target(one, other), {"relation": relation.value, "reason": reason}, rank)
@@ -95,7 +97,14 @@ class Draft:
             }
         )
 
+    def _wording(self, memory: Memory) -> dict[str, Any]:
+        """The text, and all that is read from it."""
+        return self._labelled({name: getattr(memory, name) for name in FROM_TEXT})
 
-def _wording(memory: Memory) -> dict[str, Any]:
-    """The text, and all that is read from it."""
-    return {name: getattr(memory, name) for name in FROM_TEXT}
+    def _labelled(self, fields: dict[str, Any]) -> dict[str, Any]:
+        name = fields.get("category")
+        return fields | {"category": self._names.label_of(name)} if name else fields
+
+    @cached_property
+    def _names(self) -> CategoryNames:
+        return CategoryNames(self.log.db)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from hitherto.errors import InvalidInputError, NotFoundError
 from hitherto.model import IMPORT_SUFFIX, Rank
-from hitherto.store.changes import SETTING_PREFIX, Change
+from hitherto.store.changes import Change
 from hitherto.store.database import Database
 from hitherto.store.rows import CHANGE_COLUMNS, to_change
 from hitherto.times import now, to_micros
@@ -31,20 +31,6 @@ def own_actions(db: Database, after: int = 0) -> Iterator[str]:
             if action not in seen:
                 seen.add(action)
                 yield action
-
-
-def former_names(db: Database) -> dict[str, str]:
-    """Each name that a category gave up and none has taken since, with that category's setting."""
-    former: dict[str, str] = {}
-    for owner, name, was in db.rows(
-        f"""SELECT owner, body ->> 'value', body ->> 'was' FROM changes c
-        WHERE owner GLOB '{SETTING_PREFIX}category.*.name' AND kind = 'setting' AND {NOT_UNDONE}
-        ORDER BY stamp"""
-    ):
-        former.pop(name, None)
-        if was:
-            former[was] = owner.removeprefix(SETTING_PREFIX)
-    return former
 
 
 def resolve_action(db: Database, prefix: str) -> str:

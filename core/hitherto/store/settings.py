@@ -3,7 +3,8 @@
 import json
 from typing import Any
 
-from hitherto.model import PERSON
+from hitherto.model import PERSON, Progress, no_progress
+from hitherto.store.category_names import CategoryNames
 from hitherto.store.draft import Draft
 from hitherto.store.log import ChangeLog
 from hitherto.store.rows import to_json
@@ -42,6 +43,15 @@ class Settings:
         draft = Draft(self._log, PERSON)
         draft.setting(key, value)
         draft.commit()
+
+    def category_names(self) -> CategoryNames:
+        return CategoryNames(self._db)
+
+    def name_category(self, label: str, name: str, progress: Progress = no_progress, **more: str) -> None:
+        draft = Draft(self._log, PERSON)
+        for key, value in self.category_names().renames(label, name).items():
+            draft.setting(key, value, **more)
+        draft.commit(progress)
 
     def _read(self, table: str, key: str, default: Any) -> Any:
         stored = self._db.value(f"SELECT value FROM {table} WHERE key = ?", (key,))

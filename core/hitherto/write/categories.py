@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import builtins
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
-from hitherto.errors import InvalidInputError, NotFoundError
+from hitherto.errors import ConflictError, InvalidInputError, NotFoundError
 from hitherto.limits import checked_label, checked_text
 from hitherto.model import Progress, no_progress
 from hitherto.write.classifier import Classifier
@@ -53,16 +53,9 @@ DEFAULT = tuple(_DEFAULT_BY_KEY.values())
 
 
 class Categories:
-    def __init__(
-        self,
-        settings: Settings,
-        embedder: Embedder,
-        rename: Callable[[str, str, str, Progress], None] | None = None,
-    ) -> None:
-        """`rename(setting, old, new, progress)` changes a name wherever it stands."""
+    def __init__(self, settings: Settings, embedder: Embedder) -> None:
         self._settings = settings
         self._embedder = embedder
-        self._rename = rename
         self._classifier: tuple[builtins.list[Category], Classifier] | None = None
 
     def list(self) -> builtins.list[Category]:
@@ -76,7 +69,11 @@ class Categories:
         if len(self.list()) >= MOST_CATEGORIES:
             raise InvalidInputError(f"There are {MOST_CATEGORIES} categories already.", "Remove one first.")
         category = Category(self._unused(name), _checked_description(description), never_store)
-        self._set(uuid4().hex, description=category.description, never_store=never_store, name=category.name)
+        names = self._settings.category_names()
+        label = names.label_for_new(category.name)
+        if names.name_of(label) != category.name:
+            self._settings.name_category(label, category.name)
+        self._set(uuid4().hex, description=category.description, never_store=never_store, name=label)
         return category
 
     def edit(self, name: str, description: str | None = None, never_store: bool | None = None) -> Category:
@@ -92,14 +89,19 @@ class Categories:
     def rename(self, name: str, new_name: str, progress: Progress = no_progress) -> Category:
         key, category = self._find_changeable(name)
         renamed = replace(category, name=self._unused(new_name, own_key=key))
-        if self._rename is None:
-            self._set(key, name=renamed.name)
-        elif renamed != category:
-            self._rename(_setting(key, "name"), category.name, renamed.name, progress)
+        if renamed != category:
+            label = self._settings.category_names().label_of(category.name)
+            self._settings.name_category(label, renamed.name, progress, was=category.name)
         return renamed
 
-    def names_by_setting(self) -> dict[str, str]:
-        return {_setting(key, "name"): category.name for key, category in self._by_key().items()}
+    def check_free(self, name: str, instead_of: str) -> None:
+        """Before a category gets a former name back."""
+        others = (each.name for each in self.list() if each.name != instead_of)
+        if name.casefold() in map(str.casefold, others):
+            raise ConflictError(
+                f"{instead_of!r} cannot be renamed back, since another category is now called {name!r}.",
+                "Rename or remove that one first.",
+            )
 
     def remove(self, name: str) -> None:
         """Its memories keep their label: filing them elsewhere could show them to more assistants."""
@@ -134,6 +136,10 @@ class Categories:
         for setting, value in self._settings.shared_under(_PREFIX).items():
             key, _, field = setting.removeprefix(_PREFIX).partition(".")
             fields.setdefault(key, {})[field] = value
+        names = self._settings.category_names()
+        for stored in fields.values():
+            if label := stored.get("name"):
+                stored["name"] = names.name_of(label)
         own = sorted(fields.keys() - _DEFAULT_BY_KEY, key=lambda key: (fields[key].get("name", ""), key))
         *defaults, other = _DEFAULT_BY_KEY
         by_name: dict[str, tuple[str, Category]] = {}
@@ -178,11 +184,7 @@ class Categories:
 
     def _set(self, key: str, **fields: Any) -> None:
         for field, value in fields.items():
-            self._settings.set_shared(_setting(key, field), value)
-
-
-def _setting(key: str, field: str) -> str:
-    return f"{_PREFIX}{key}.{field}"
+            self._settings.set_shared(f"{_PREFIX}{key}.{field}", value)
 
 
 def _checked_description(description: str) -> str:

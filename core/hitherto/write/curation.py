@@ -195,7 +195,8 @@ class Curation:
         assert folded is not None
         # An edit builds only on what its author may override. The rest stays beside it, and the inbox asks.
         rank = self._caller.author.rank
-        filed = folded.fields.get("category")
+        label = folded.fields.get("category")
+        filed = label and self._caller.parts.settings.category_names().name_of(label)
         # Of the old category and the new text's, the one that fewer assistants see.
         if self._caller.is_person:
             stays = not self._grants.is_more_private(edited.category, than=filed)

@@ -1,9 +1,7 @@
 """Puts the write path together for one caller."""
 
-from functools import partial
-
 from hitherto.caller import Caller, Parts
-from hitherto.model import PERSON, Memory
+from hitherto.model import Memory
 from hitherto.models.llm import Llm
 from hitherto.write.catch_up import CatchUp
 from hitherto.write.categories import Categories
@@ -11,7 +9,6 @@ from hitherto.write.curation import Curation
 from hitherto.write.decision import Candidate, Verdict, decide
 from hitherto.write.intake import Intake
 from hitherto.write.llm_help import Settler
-from hitherto.write.renaming import rename
 from hitherto.write.writer import Writer
 
 
@@ -31,7 +28,7 @@ class _Shared:
 
     def __init__(self, parts: Parts) -> None:
         self._parts = parts
-        self.categories = Categories(parts.settings, parts.embedder, partial(rename, Caller(parts, PERSON)))
+        self.categories = Categories(parts.settings, parts.embedder)
         self.llm = Llm(parts.settings)
         self.catch_up = CatchUp(parts, self.decide)
         self._settler = Settler(self.llm, self.categories)

@@ -18,7 +18,7 @@ _Key = tuple[bool, str]  # Whether it is shared, and its name.
 @dataclass(frozen=True, slots=True)
 class Recording:
     settings: dict[_Key, tuple[Any, Any]]  # Each before and after.
-    actions: list[str]  # What it did to memories, as renaming a category does.
+    actions: list[str]  # Those that `undo` takes back, such as renaming a category.
     seq: int  # The end of the log just after it.
 
 
@@ -43,8 +43,10 @@ def take_back(caller: Caller, recording: Recording, progress: Progress = no_prog
             raise ConflictError("That setting has been changed again since.", "Set it as you want it.")
         for action in recording.actions:
             undo(caller, action, progress)
+        held = _settings(caller)
         for (shared, name), (before, _) in recording.settings.items():
-            (parts.settings.set_shared if shared else parts.settings.set_local)(name, before)
+            if held.get((shared, name)) != before:  # Setting it again would bar undoing what came before.
+                (parts.settings.set_shared if shared else parts.settings.set_local)(name, before)
     snapshots.copy_settings(parts.db)  # Restoring one must never widen a grant.
 
 

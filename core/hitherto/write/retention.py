@@ -3,6 +3,7 @@
 They belong to this device, so that no import, backup or other device can start erasing. What they do syncs.
 """
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any, Literal
@@ -132,15 +133,6 @@ class Retention:
                 )
         scrub_if_due(self._db)
 
-    def rename_category(self, old: str, new: str) -> None:
-        renamed = [
-            replace(agreed, rule=replace(agreed.rule, category=new))
-            if agreed.rule.category == old
-            else agreed
-            for agreed in self._load()
-        ]
-        self._save(renamed)
-
     def _old(self, rule: Rule, moment: datetime) -> list[str]:
         expires = rule.action == "expire"
         where = Filter(
@@ -196,10 +188,19 @@ class Retention:
 
     def _load(self) -> list[_Agreed]:
         stored: list[dict[str, Any]] = self._settings.local(_RULES, [])
-        return [
+        rules = [
             _Agreed(Rule(**each["rule"]), datetime.fromisoformat(each["at"]), each["bookmark"])
             for each in stored
         ]
+        return _with_categories(rules, self._settings.category_names().name_of)
 
     def _save(self, rules: list[_Agreed]) -> None:
+        rules = _with_categories(rules, self._settings.category_names().label_of)
         self._settings.set_local(_RULES, [asdict(each) | {"at": to_iso(each.at)} for each in rules] or None)
+
+
+def _with_categories(rules: list[_Agreed], convert: Callable[[str], str]) -> list[_Agreed]:
+    return [
+        replace(each, rule=replace(each.rule, category=each.rule.category and convert(each.rule.category)))
+        for each in rules
+    ]

@@ -9,7 +9,6 @@ from hitherto.store import journal
 from hitherto.store.changes import Change, owner_of
 from hitherto.store.fold import undone_ids
 from hitherto.store.links import links_of
-from hitherto.write import renaming
 
 _AT_ONCE = 2_000
 
@@ -25,9 +24,8 @@ def undo(caller: Caller, action: str | None, progress: Progress = no_progress, a
                 raise ConflictError("An erase cannot be undone.", "Add the memory again if you want it back.")
             if any(change["kind"] == "undo" and change["action"] == candidate for change in changes):
                 continue
-            renamed = renaming.rename_among(changes, candidate)
-            if cancellable := _cancellable(caller, changes, renamed):
-                _cancel(caller, cancellable, renamed, progress)
+            if cancellable := _cancellable(caller, changes):
+                _cancel(caller, cancellable, progress)
                 return candidate
     if action:
         raise ConflictError(
@@ -36,7 +34,7 @@ def undo(caller: Caller, action: str | None, progress: Progress = no_progress, a
     raise NotFoundError("There is nothing to undo.", "See what happened with `hitherto activity`.")
 
 
-def _cancellable(caller: Caller, changes: Sequence[Change], renamed: Change | None) -> list[Change]:
+def _cancellable(caller: Caller, changes: Sequence[Change]) -> list[Change]:
     undone: set[str] = set()
     overtaken: set[str] = set()
     sayings: list[Change] = []
@@ -46,8 +44,6 @@ def _cancellable(caller: Caller, changes: Sequence[Change], renamed: Change | No
         undone.update(each for own in by_owner.values() for each in undone_ids(own))
         overtaken.update(c["id"] for c in batch if _overtaken(c, by_owner[owner_of(c["target"])], undone))
         sayings += [change for own in by_owner.values() for change in own if change["kind"] == "said"]
-    if renamed and (renamed["id"] in undone or not renaming.stands(caller, renamed)):
-        return []
     confirmed = _confirmed(changes, sayings, undone)
     bridges = _bridges(caller, changes) | confirmed
     return [
@@ -56,19 +52,22 @@ def _cancellable(caller: Caller, changes: Sequence[Change], renamed: Change | No
         if change["id"] not in undone
         and change["kind"] not in ("undo", "quote")
         and change["target"] not in confirmed
-        and (change is renamed or change["id"] not in overtaken)
+        and change["id"] not in overtaken
         and not (change["kind"] in ("link", "set") and bridges.intersection(change["target"].split(":")))
     ]
 
 
-def _cancel(caller: Caller, changes: Sequence[Change], renamed: Change | None, progress: Progress) -> None:
+def _cancel(caller: Caller, changes: Sequence[Change], progress: Progress) -> None:
+    # An import that brought renames is undone whatever they clash with.
+    if all("was" in change["body"] for change in changes):
+        from hitherto.write.categories import Categories
+
+        renamed = changes[-1]["body"]
+        Categories(caller.parts.settings, caller.parts.embedder).check_free(renamed["was"], renamed["value"])
     draft = caller.draft()
     for change in changes:
         draft.undo(change)
-    if renamed:
-        renaming.rename_back(caller, draft, renamed, progress)
     draft.commit(progress)
-    renaming.update_labels(caller, draft, {change["target"] for change in changes})
 
 
 def _overtaken(change: Change, others: Sequence[Change], undone: set[str]) -> bool:
