@@ -11,12 +11,13 @@ import pytest
 from keyring.backend import KeyringBackend
 
 from hitherto import Memories
-from hitherto.errors import InvalidInputError
+from hitherto.errors import CancelledError, InvalidInputError
 from hitherto.model import Memory, Relation
 from hitherto.models.llm import DEFAULT_PROMPT
 from hitherto.write.decision import Verdict
 from hitherto.write.extraction import Message
 from hitherto.write.llm_help import Settler
+from tests.formats.samples import chatgpt_export, day
 
 SAID = datetime(2026, 6, 17, 12).astimezone()
 MESSAGE = Message("I moved to Porto last week and I keep bees, any tips?", SAID)
@@ -242,3 +243,22 @@ def test_only_a_model_that_shows_sense_settles_doubts(memories, server, answer, 
         new, [Verdict(old, Relation.PROPOSED, "judge_unsure")]
     )
     assert verdict.relation is relation
+
+
+def test_going_on_with_an_import_asks_only_what_was_not_answered(memories, server, tmp_path):
+    def stop(done, total):
+        if len(server.requests) == 3:
+            raise CancelledError
+
+    texts = ["Write a poem about rain", "Make that shorter please", "Put it in French", "Make it rhyme"]
+    path = chatgpt_export(tmp_path / "export.zip", *((text, day(2020 + n)) for n, text in enumerate(texts)))
+    answers = iter(["nonsense", {"facts": []}])
+    server.answer = lambda request: next(answers, {"facts": []})
+    with pytest.raises(CancelledError):
+        memories.preview_import(path, progress=stop)
+    first = [request["messages"][-1] for request, _ in server.requests]
+    server.requests.clear()
+    memories.preview_import(path)
+    again, new = (request["messages"][-1] for request, _ in server.requests)
+    assert again == first[0]
+    assert new not in first

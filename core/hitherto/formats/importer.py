@@ -34,6 +34,7 @@ def run(
         report.cancelled = True
     else:
         memories.settings.set_local(_UNFINISHED, None)
+        preview.ledger.close(memories)
     return report
 
 
@@ -56,6 +57,7 @@ def _write(
     restore_erased: bool,
     progress: Progress,
 ) -> None:
+    preview.ledger.save(memories)
     candidates = preview.new
     if restore_erased:
         candidates = sorted(
@@ -79,6 +81,8 @@ def _write(
         save = view.store_verbatim if preview.verbatim else view.remember_all
         for statement, outcome in zip(statements, save(statements, action=report.action), strict=True):
             _count(statement, _keeping_siblings(view, outcome, report.action), report)
+        preview.ledger.note_stored(memories, statements)
+        preview.ledger.save(memories)
         progress(done := done + len(batch), total)
 
 

@@ -64,6 +64,9 @@ class Known:
             (each for each in ids if not dated or hash((each, statement.written_at)) in self._said), None
         )
 
+    def holds(self, statement: Statement) -> bool:
+        return self.find(statement, dated=True) is not None
+
     def is_waiting(self, memory_id: str) -> bool:
         return memory_id in self._pending and memory_id in self._imported
 

@@ -1,4 +1,4 @@
-"""The first half of an import: read everything and work out what is new. It writes nothing."""
+"""The first half of an import: read everything and work out what is new. It saves no memory."""
 
 import re
 from collections import defaultdict
@@ -15,6 +15,7 @@ from hitherto.formats.claude import MANIFEST
 from hitherto.formats.erased_lines import Line
 from hitherto.formats.forgotten import Forgotten
 from hitherto.formats.known import Known
+from hitherto.formats.ledger import Ledger
 from hitherto.formats.records import Found, Kind, Record, Skipped, Unreadable
 from hitherto.formats.report import Candidate, Preview
 from hitherto.formats.spelled_dates import DateOrder
@@ -52,7 +53,7 @@ def preview(
                     "Import it without a space and not verbatim.",
                 )
             return backup.preview(memories, path, file, progress)
-        collector = _Collector(memories, Preview(path, verbatim), space, progress)
+        collector = _Collector(memories, Preview(path, verbatim, ledger=Ledger(space)), space, progress)
         if verbatim:
             collector.collect(sources.lines(members, collector.report))
         else:
@@ -93,6 +94,14 @@ class _Collector:
         self._progress(done, total)
 
     def collect(self, everything: Iterator[Found]) -> None:
+        try:
+            self._read(everything)
+        except BaseException:
+            self.preview.ledger.save(self._memories)
+            raise
+        self._sift()
+
+    def _read(self, everything: Iterator[Found]) -> None:
         for count, found in enumerate(everything):
             if count % 2000 == 0:
                 self._progress(*self._position)
@@ -111,7 +120,6 @@ class _Collector:
             if len(self._messages) >= MESSAGES_AT_ONCE or self._characters >= CHARACTERS_AT_ONCE:
                 self._extract()
         self._extract()
-        self._sift()
 
     def _checked(self, record: Record) -> Record:
         if _HALF_CHARACTERS.search(record.text):
@@ -166,14 +174,16 @@ class _Collector:
             for found, record in batch
         ]
         if messages:
-            extracted = self._memories.extract(messages, progress=lambda *_: self._progress(*self._position))
+            extracted = self.preview.ledger.extract(
+                self._memories, messages, self._known.holds, lambda *_: self._progress(*self._position)
+            )
             for (found, record), statements in zip(batch, extracted, strict=True):
                 if not statements and (credential := find_credential(record.text)):
                     self.preview.refused.add(f"The message holds {credential}.", found.where)
                 # The message is let go: an export's messages need not fit in memory together.
                 origin = replace(record, text="")
                 for statement in statements:
-                    self._keep(replace(found, item=origin), origin, replace(statement, space=self._space))
+                    self._keep(replace(found, item=origin), origin, statement)
 
     def _keep(self, found: Found, record: Record, statement: Statement) -> None:
         if credential := find_credential(statement.text):

@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from hitherto.formats.files import Pasted
+from hitherto.formats.ledger import Ledger
 from hitherto.model import Statement
 
 PLACES_KEPT = 3
@@ -60,6 +61,7 @@ class Preview:
     skipped: Tally = field(default_factory=Tally)
     refused: Tally = field(default_factory=Tally)
     unreadable: Tally = field(default_factory=Tally)
+    ledger: Ledger = field(default_factory=Ledger, compare=False, repr=False)
 
     @property
     def span(self) -> tuple[datetime, datetime] | None:
