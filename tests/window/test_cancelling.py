@@ -5,8 +5,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from hitherto import Memories
-from hitherto.store import assembly, encryption
-from hitherto.write import renaming
+from hitherto.store import assembly, derive, encryption
 from hitherto.write.llm_help import Settler
 from hitherto_desktop.window.pages.settings.categories import CategoryDialog
 from hitherto_sync import Sync
@@ -118,8 +117,8 @@ def test_indexing_shows_in_the_sidebar_and_can_be_paused(memories, open_window):
 def test_renaming_a_category_is_cancelled(memories, open_window, monkeypatch):
     put(memories, "I work at Acme")
     memories.update(memories.find_ids(), category="Work")
-    cancelled, step = threading.Event(), renaming._filed_under
-    monkeypatch.setattr(renaming, "_filed_under", lambda *given: cancelled.wait(20) and step(*given))
+    cancelled, step = threading.Event(), derive.show_renames
+    monkeypatch.setattr(derive, "show_renames", lambda *given: cancelled.wait(20) and step(*given))
     user = open_window()
     user.go("settings")
     user.click("Edit Work")
