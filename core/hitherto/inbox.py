@@ -145,6 +145,10 @@ class Inbox:
             if item.kind is InboxKind.CONFLICT:
                 shown = folded.heads[-1]
                 draft.repeat_revision(asked if yes else shown, [asked["id"], shown["id"]])
+                draft.commit()
+                if yes:
+                    category = self._named(asked["body"]).get("category")
+                    self._curation.file_if_more_private(asked["target"], category, draft)
             else:
                 names = [name for change_id, name in folded.disputes if change_id == asked["id"]]
                 said = self._named(asked["body"] if yes else {"pinned": False} | folded.fields)

@@ -225,3 +225,49 @@ def test_erase_takes_the_plainer_version_and_waiting_twins_but_not_the_past(memo
     memories.restore(full)
     assert sorted(memory.text for memory in memories.erase(full)) == [lines[2], lines[2], lines[1]]
     assert memories.get(key).text == lines[0]
+
+
+@pytest.mark.parametrize("filer", [None, "Claude"])
+@pytest.mark.parametrize("editor", [None, "Claude"])
+def test_an_edit_that_tells_more_closes_a_memory_that_was_filed_by_hand(memories, filer, editor):
+    def acting(name):
+        return memories.as_assistant(name) if name else memories
+
+    memories.grants.set("Cursor", Grant(categories=frozenset({"Work"})))
+    fact = acting("Claude").remember("I am off on Fridays", category="Other", force=True).memory.id
+    acting(filer).update([fact], category="Work")
+    acting(editor).edit(fact, text := "I have chemotherapy for my leukaemia on Fridays")
+    assert text not in current(acting("Cursor"))
+    memories.inbox.accept([item.id for item in memories.inbox.items()])
+    assert (current(memories), current(acting("Cursor"))) == ([text], [])
+
+
+def in_doubt(memories, one, other):
+    draft = memories.caller.draft()
+    draft.link(one, other, Relation.PROPOSED, "open_question")
+    draft.commit()
+
+
+def rivals(memories):
+    return {hit.memory.id: [each.id for each in hit.rivals] for hit in memories.as_hits(memories.find())}
+
+
+def stored(memories, *texts):
+    return [outcome.memory.id for outcome in memories.store_verbatim([Statement(text) for text in texts])]
+
+
+def test_a_rival_that_moves_to_another_space_is_no_longer_shown(memories):
+    postgres, mysql = stored(memories, "I use Postgres", "I use MySQL")
+    in_doubt(memories, postgres, mysql)
+    assert "MySQL" in memories.context("Postgres")
+    memories.update([mysql], space="secret")
+    assert "MySQL" not in memories.context("Postgres")
+
+
+def test_a_doubt_about_a_wording_is_shown_on_its_fact(memories):
+    postgres, wording, mysql = stored(memories, "I use Postgres", "Postgres is my database", "I use MySQL")
+    in_doubt(memories, wording, mysql)
+    memories.link(postgres, wording, Relation.SAME)
+    assert rivals(memories) == {postgres: [mysql], mysql: [postgres]}
+    memories.inbox.decline([item.id for item in memories.inbox.items()])
+    assert rivals(memories) == {postgres: [], mysql: []}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from hitherto.model import Filter, Hit, Memory, State
-from hitherto.store.links import links_of
+from hitherto.store.links import rivalries
 from hitherto.store.reader import Reader
 
 _MOST_REPLACED = 3
@@ -31,11 +31,10 @@ def _replaced(reader: Reader, memories: Sequence[Memory]) -> dict[str, list[Memo
 def _rivals(reader: Reader, memories: Sequence[Memory]) -> dict[str, list[Memory]]:
     """For each of these memories, the current ones that may contradict it."""
     current = {memory.id for memory in memories if memory.state is State.CURRENT}
-    proposed = [link for link in links_of(reader.db, current) if link.is_rivalry]
-    ends = reader.by_id([end for link in proposed for end in (link.a, link.b)], Filter())
+    pairs = rivalries(reader.db, current)
+    shown = reader.by_id([rival for _, rival in pairs], Filter())
     found: dict[str, list[Memory]] = {}
-    for link in proposed:
-        for one, other in ((link.a, link.b), (link.b, link.a)):
-            if one in current and other in ends:
-                found.setdefault(one, []).append(ends[other])
+    for fact, rival in pairs:
+        if rival in shown:
+            found.setdefault(fact, []).append(shown[rival])
     return found

@@ -23,6 +23,20 @@ def links_of(db: Database, ids: Collection[str]) -> list[Link]:
     return [Link(a, b, Relation(relation), reason) for a, b, relation, reason in rows]
 
 
+def rivalries(db: Database, ids: Collection[str]) -> list[tuple[str, str]]:
+    """Each (fact, fact that may conflict with it) within one space, whichever wordings the doubt hangs on."""
+    return db.rows(
+        """SELECT DISTINCT f.id, rival.id FROM json_each(?) CROSS JOIN memories f ON f.id = value
+        CROSS JOIN memories w ON w.id = f.id OR w.chain <> w.id AND w.chain = f.chain AND w.merged_into = f.id
+        CROSS JOIN links ON a = w.id OR b = w.id
+        CROSS JOIN memories other ON other.id = iif(a = w.id, b, a)
+        CROSS JOIN memories rival ON rival.id = coalesce(other.merged_into, other.id)
+        WHERE relation = 'proposed' AND reason <> 'duplicate'
+        AND rival.id <> f.id AND rival.space = f.space""",
+        (to_json(ids),),
+    )
+
+
 def linked_chains(db: Database, ids: Collection[str]) -> list[Chain]:
     """The whole chains that these memories belong to."""
     if not ids:

@@ -153,6 +153,12 @@ class Curation:
             raise InvalidInputError("That memory has been erased.", "Add it again if you want it back.")
         return named
 
+    def file_if_more_private(self, memory_id: str, category: str | None, draft: Draft) -> None:
+        """For a new text, whose own category does not count once the memory has been filed elsewhere."""
+        if category and self._grants.is_more_private(category, than=self._all.get(memory_id).category):
+            draft.set(memory_id, category=category)
+            draft.commit()
+
     def _wordings(self, facts: list[Memory]) -> list[Memory]:
         ids = {fact.id for fact in facts}
         members = self._all.find(replace(EVERYTHING, chains={fact.chain for fact in facts}))
@@ -191,7 +197,8 @@ class Curation:
             )
 
     def _reword(self, edited: Memory, draft: Draft) -> None:
-        folded = fold_memory(self._caller.parts.log.of_owners([edited.id])[edited.id])
+        changes = self._caller.parts.log.of_owners([edited.id])[edited.id]
+        folded = fold_memory(changes)
         assert folded is not None
         # An edit builds only on what its author may override. The rest stays beside it, and the inbox asks.
         rank = self._caller.author.rank
@@ -204,8 +211,15 @@ class Curation:
             stays = self._grants.is_more_private(filed, than=edited.category)
         if filed and stays:
             edited = replace(edited, category=filed)
+        filed_above = any(
+            c["kind"] == "set" and "category" in c["body"] and c["rank"] > rank for c in changes
+        )
+        if filed_above and self._grants.is_more_private(edited.category, than=filed):
+            draft.asks = True  # It could not take the new text out of sight.
         draft.edit(edited, [head["id"] for head in folded.heads if head["rank"] <= rank])
         draft.commit()
+        if self._all.get(edited.id).text == edited.text:
+            self.file_if_more_private(edited.id, edited.category, draft)
 
     def _unlink(self, one: Memory, other: Memory, draft: Draft) -> None:
         """Both are true: cut every link between the two, whichever of their wordings it hangs on."""
