@@ -142,6 +142,8 @@ def test_a_write_wins_over_one_from_a_clock_that_is_years_ahead(memories):
         {"rank": 7},
         {"kind": "set", "body": {"valid_from": "2024-01-01"}},
         {"kind": "set", "body": {"entities": "not a list"}},
+        {"kind": "setting", "target": "setting=category.work.name", "body": {"value": 5}},
+        {"kind": "setting", "target": "setting=check-in.0123456789abcdef", "body": {"value": "soon"}},
     ],
 )
 def test_a_malformed_change_is_refused_whole(memories, tmp_path, damage):

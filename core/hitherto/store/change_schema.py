@@ -60,6 +60,7 @@ class _Add(_Wording):
     expires_at: NotRequired[_Time | None]
     conversation: NotRequired[_Text]
     device_name: NotRequired[_Text]
+    aliases: NotRequired[list[_Text]]
     seen: NotRequired[dict[str, int]]
 
 
@@ -109,6 +110,12 @@ _KINDS = {
         ("setting", f"{SETTING_PREFIX}.+", _Setting),
     ]
 }
+# The settings whose readers need a type. `None` unsets any.
+_SETTINGS = {
+    r"category\..*\.(name|description)": TypeAdapter(_Text | None).validator,
+    r"category\..*\.never_store": TypeAdapter(bool | None).validator,
+    r"check-in\..*": TypeAdapter(_Time | None).validator,
+}
 
 
 def checked_change(raw: Mapping[str, Any]) -> Change:
@@ -124,6 +131,9 @@ def checked_change(raw: Mapping[str, Any]) -> Change:
                 raise ValueError("its target does not fit its kind")
             if kind in ("add", "edit", "quote") and "text" not in body and "erased" not in body:
                 raise ValueError("it has no text")
+            for key, value in _SETTINGS.items() if kind == "setting" else ():
+                if re.fullmatch(SETTING_PREFIX + key, change["target"]):
+                    value.validate_python(body["value"], strict=True)
     except (ValueError, TypeError, RecursionError, InvalidInputError) as error:
         raise InvalidInputError(
             f"A change is malformed ({_problem(error)}).", "Use the file as Hitherto wrote it."
