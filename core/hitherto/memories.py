@@ -36,7 +36,7 @@ from hitherto.model import (
 from hitherto.read import history
 from hitherto.read.activity import Event, activity
 from hitherto.store import refusals, snapshots
-from hitherto.store.id_list import IdList, id_list
+from hitherto.store.id_list import IdList
 from hitherto.store.scrub import scrub_if_due, wipe
 from hitherto.store.sync_state import SyncState
 
@@ -213,7 +213,7 @@ class Memories(Curating):
 
     def id_list(self, where: Filter = _CURRENT) -> IdList:
         """As `find_ids`, in far less memory."""
-        return id_list(self.caller.reader, where)
+        return self.caller.reader.id_list(where)
 
     def count(self, where: Filter = _CURRENT) -> int:
         return self.caller.reader.count(where)

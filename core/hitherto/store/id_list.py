@@ -1,15 +1,8 @@
 """The ids of a long list as one string, for a view that reads its rows as they are shown."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, overload
-
-if TYPE_CHECKING:
-    from hitherto.model import Filter
-    from hitherto.store.reader import Reader
-
+from typing import overload
 
 _WIDTH = 17  # An id and the space after it.
 _ID = re.compile(r"\w+")
@@ -50,13 +43,3 @@ class IdList(Sequence[str]):
 
     def insert(self, at: int, memory_id: str) -> None:
         self._spaced = f"{self._spaced[: at * _WIDTH]}{memory_id} {self._spaced[at * _WIDTH :]}"
-
-
-def id_list(reader: Reader, where: Filter) -> IdList:
-    """In the order of `Reader.find`."""
-    condition, bindings = reader.condition(where)
-    # As one value: APSW takes the GIL anew for each row, which is slow beside a busy thread.
-    # SQLite keeps a subquery's order here, and takes it from the index.
-    listed = f"""SELECT group_concat(id, ' ') FROM (SELECT id FROM memories m WHERE {condition}
-        ORDER BY m.valid_from DESC, m.written_at DESC, m.stamp DESC)"""
-    return IdList(reader.db.value(listed, bindings) or "")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
@@ -40,9 +39,8 @@ class Named(NamedTuple):
 def every(reader: Reader, where: Filter) -> Iterator[Named]:
     """Newest first, a page at a time. Read it within one transaction."""
     condition, bindings = reader.condition(where)
-    listed = f"""SELECT json_group_array(n)
-        FROM (SELECT n FROM memories m WHERE {condition} ORDER BY valid_from DESC, n DESC)"""
-    numbers = array("q", json.loads(reader.db.value(listed, bindings)))
+    listed = f"SELECT n FROM memories m WHERE {condition} ORDER BY valid_from DESC, n DESC"
+    numbers = array("q", reader.db.numbers(listed, bindings))
     for at in range(0, len(numbers), _PAGE):
         yield from map(Named._make, reader.db.rows(_NUMBERED, [to_json(numbers[at : at + _PAGE])]))
 

@@ -9,7 +9,7 @@ from hitherto.errors import InvalidInputError, NotFoundError
 from hitherto.model import APPROVED, EVERYTHING, Filter, Grant, Memory, State
 from hitherto.store import terms
 from hitherto.store.database import Database
-from hitherto.store.id_list import id_list
+from hitherto.store.id_list import IdList
 from hitherto.store.rows import EACH, MEMORY_COLUMNS, to_json, to_memory
 from hitherto.times import now, to_micros
 
@@ -64,8 +64,15 @@ class Reader:
         return self.select(where, tail=f"ORDER BY {_NEWEST_FIRST} {page}")
 
     def ids(self, where: Filter) -> list[str]:
+        return self.id_list(where)[:]
+
+    def id_list(self, where: Filter) -> IdList:
         """In the order of `find`, for a view that loads its rows as they are shown."""
-        return id_list(self, where)[:]
+        condition, bindings = self.condition(where)
+        # As one value: APSW takes the GIL anew for each row, which is slow beside a busy thread.
+        # SQLite keeps a subquery's order here, and takes it from the index.
+        listed = f"SELECT id FROM memories m WHERE {condition} ORDER BY {_NEWEST_FIRST}"
+        return IdList(self.db.value(f"SELECT group_concat(id, ' ') FROM ({listed})", bindings) or "")
 
     def stream(self, where: Filter, limit: int | None = None) -> Iterator[Memory]:
         """As `find`, holding one page in memory at a time, and no transaction in between."""
