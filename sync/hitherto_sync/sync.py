@@ -11,6 +11,7 @@ from pathlib import Path
 from hitherto.errors import HithertoError
 from hitherto.memories import Memories
 from hitherto.model import Progress, no_progress
+from hitherto.read.phrases import counted
 from hitherto.recovery_codes import CODE_BYTES, format_code, parse_code
 from hitherto.stopping import POLL_SECONDS, stop_if_asked
 from hitherto_sync import crypto, keys
@@ -113,15 +114,22 @@ class Sync:
     def flush(self, reading_seconds: float = math.inf) -> SyncStatus:
         """Send what was just written or erased, if possible. What fails shows in the status."""
         status = self.status()
-        if not (status.unsent or status.erase_incomplete):
-            return status
+        if status.unsent or status.erase_incomplete:
+            self._try_round(Manner(reading_seconds=reading_seconds))
+            return self.status()
+        return status
 
-        def send(progress: Progress) -> None:
-            with suppress(HithertoError), exclusive(self._memories, _FLUSH_WAIT_SECONDS):
-                Round(self._memories, Manner(reading_seconds=reading_seconds), progress).run()
-
-        _run_until_stalled(send)
-        return self.status()
+    def prepare_reset(self) -> str | None:
+        """See that the folder holds all that this device does. Says what a reset would lose, if anything."""
+        if not self.enabled:
+            return "Sync is off, so no other device has these memories."
+        self._try_round(Manner(patient=False, verify=True))
+        status = self.status()
+        if status.unsent:
+            return f"{counted(status.unsent, 'change')} could not be sent and will be lost."
+        if status.state is not SyncState.OK:
+            return "The sync folder could not be checked. What no other device has received will be lost."
+        return None
 
     def change_passphrase(self, passphrase: str, progress: Progress = no_progress) -> str:
         """Re-encrypt the folder under a new key. Returns the new recovery code."""
@@ -199,6 +207,13 @@ class Sync:
             return None  # The two may be views of one cloud folder, where deleting would empty both.
         _require_all_read(status)
         return [pack.name for pack in self._memories.sync_state.packs()]
+
+    def _try_round(self, manner: Manner) -> None:
+        def run(progress: Progress) -> None:
+            with suppress(HithertoError), exclusive(self._memories, _FLUSH_WAIT_SECONDS):
+                Round(self._memories, manner, progress).run()
+
+        _run_until_stalled(run)
 
     def _round(self, progress: Progress, accept_earlier: bool = False) -> Exchange:
         round_ = Round(

@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 from functools import partial
 
 from tests.sync.devices import ANOTHER, PASSPHRASE, decrypted
@@ -29,6 +30,23 @@ def test_two_laptops_from_set_up_to_reset(hitherto, laptop, folder):
     assert (second.texts(), second.sync.enabled) == ([], False)
     first.sync.exchange()
     assert first.texts() == ["I row"]
+
+
+def test_a_reset_first_sends_again_what_the_folder_has_lost(hitherto, pair, folder):
+    one, two = pair
+    one.write("I row")
+    one.sync.exchange()
+    for path in folder.glob("*.hpack"):
+        path.unlink()
+    hitherto("reset", "--yes", HITHERTO_HOME=one.memories.home)
+    two.sync.exchange()
+    assert two.texts() == ["I row"]
+
+
+def test_a_reset_warns_when_the_folder_is_gone(hitherto, pair, folder):
+    shutil.rmtree(folder)
+    declined = hitherto("reset", stdin="n\n", ok=False, HITHERTO_HOME=pair[0].memories.home)
+    assert "will be lost" in declined.stderr
 
 
 def test_a_wrong_folder_is_refused_before_any_secret_is_asked_for(hitherto, laptop, folder, tmp_path):

@@ -159,13 +159,8 @@ def reset(yes: bool) -> None:
 
     with Memories.open() as memories:
         sync = Sync(memories)
-        last = sync.flush()
-        if last.folder is None:
-            warn("Sync is off, so no other device has these memories.")
-        elif last.unsent:
-            warn(
-                f"{counted(last.unsent, 'change')} could not be sent to your other devices and will be lost."
-            )
+        if loss := sync.prepare_reset():
+            warn(loss)
         confirm("Wipe all memories from this device?", yes)
         sync.leave()
         memories.reset()

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 from hitherto.errors import HithertoError
 from hitherto.memories import Memories
 from hitherto.model import READABLE, Filter, Progress
-from hitherto.read.phrases import counted
 from hitherto_desktop.window.erase_dialog import ask_to_erase
 from hitherto_desktop.window.pages import registry
 from hitherto_desktop.window.pages.parts import entry, listed, topic
@@ -17,7 +16,7 @@ from hitherto_desktop.window.pages.work_dialog import WorkDialog
 from hitherto_desktop.window.session import Session
 from hitherto_desktop.window.widgets import Button, Label, Part, literal
 from hitherto_desktop.window.words import one_line
-from hitherto_sync import Sync, SyncStatus
+from hitherto_sync import Sync
 
 
 class Erasing(Section[list[str]]):
@@ -72,7 +71,7 @@ class ResetDialog(WorkDialog):
         super().__init__(parent, session, "Wipe this device?", "Wipe this device", danger=True)
         self._agreed = QCheckBox("I understand that this cannot be undone")
         self._agreed.toggled.connect(self.ok.setEnabled)
-        self.start("Sending what is left", lambda memories, _: Sync(memories).flush(), self._warn)
+        self.start("Sending what is left", lambda memories, _: Sync(memories).prepare_reset(), self._warn)
 
     def fail(self, error: HithertoError) -> None:
         super().fail(error)
@@ -86,13 +85,9 @@ class ResetDialog(WorkDialog):
 
         self.start("Wiping", reset, self._start_afresh)
 
-    def _warn(self, last: SyncStatus) -> None:
-        if last.folder is None:
-            loss = Label("Sync is off, so no other device has these memories.", "error")
-        elif last.unsent:
-            loss = Label(f"{counted(last.unsent, 'change')} could not be sent and will be lost.", "error")
-        else:
-            loss = Label("Your other devices and the sync folder keep their memories.")
+    def _warn(self, lost: str | None) -> None:
+        kept = "Your other devices and the sync folder keep their memories."
+        loss = Label(lost, "error") if lost else Label(kept)
         self.ok.setEnabled(False)
         self.fill(Label("All memories and snapshots go from this device."), loss, self._agreed)
 
