@@ -33,9 +33,9 @@ def stored_facts(count: int) -> list[str]:
     return list(facts)
 
 
-def statements(part: str) -> list[str]:
+def statements(part: str, files: str = "lives*") -> list[str]:
     """What the lives of `train`, `dev` or `test` say, in order, without their chatter."""
-    lives = rows(f"{part}/lives*.jsonl")
+    lives = rows(f"{part}/{files}.jsonl")
     return [step["text"] for life in lives for step in life["steps"] if step["expect"] != "skip"]
 
 

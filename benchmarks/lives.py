@@ -7,14 +7,13 @@ import argparse
 import random
 import shutil
 import tempfile
-import time
 from collections import Counter
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from benchmarks.facts import SYLLABLES, rows
+from benchmarks.facts import DATA, SYLLABLES, rows
 from hitherto import Memories
 from hitherto.model import Action, Outcome, Statement
 from hitherto.models.judge import Judge
@@ -30,6 +29,7 @@ MEASURES = {
     "chatter": "Chatter refused, in lives",
     "lost": "Lasting facts refused, in lives",
     "answered": "Current answer in the top 3, with no stale fact returned",
+    "unanswerable": "Questions with no answer that returned something",
     "message skip": "Chatter refused, single messages",
     "message keep": "Lasting facts refused, single messages",
 }
@@ -39,7 +39,6 @@ class Tally:
     def __init__(self, show: Callable[[str], None]) -> None:
         self.hits: Counter[str] = Counter()
         self.totals: Counter[str] = Counter()
-        self.seconds: list[float] = []
         self._show = show
 
     def count(self, measure: str, hit: bool, *, good: bool, case: object) -> None:
@@ -60,9 +59,7 @@ class Life:
         self._stale: set[int] = set()
 
     def write(self, step: dict[str, Any]) -> None:
-        started = time.process_time()
         outcome = self._memories.remember(step["text"], written_at=_noon(step["at"]))
-        self._tally.seconds.append(time.process_time() - started)
         refused = outcome.action is Action.REFUSED
         if step["expect"] == "skip":
             self._tally.count("chatter", refused, good=True, case=step["text"])
@@ -146,21 +143,22 @@ def _noon(day: str) -> datetime:
     return datetime.fromisoformat(day).replace(hour=12, tzinfo=UTC)
 
 
-def measure(part: str, others: int, tally: Tally) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        start = Path(scratch, "start")
-        with Memories.open(start) as memories:
-            memories.store_verbatim(other_facts(others))
-        for number, life in enumerate(rows(f"{part}/lives*.jsonl")):
-            with Memories.open(shutil.copytree(start, Path(scratch, str(number)))) as memories:
-                memories.remember("This loads the models", space="warm-up", force=True)
-                memories.parts.judge.load()
-                lived = Life(memories, tally)
-                for step in life["steps"]:
-                    lived.write(step)
-                for question in life.get("questions", []):
-                    lived.ask(question)
-    messages = rows(f"{part}/messages*.jsonl")
+def measure_lives(lives: list[Any], start: Path, tally: Tally) -> None:
+    for life in lives:
+        home = shutil.copytree(start, start.with_name("life"))
+        with Memories.open(home) as memories:
+            memories.remember("This loads the models", space="warm-up", force=True)
+            lived = Life(memories, tally)
+            for step in life["steps"]:
+                lived.write(step)
+            for question in life.get("questions", []):
+                lived.ask(question)
+            for question in life.get("unanswerable", []):
+                tally.count("unanswerable", bool(memories.recall(question)), good=False, case=question)
+        shutil.rmtree(home)
+
+
+def measure_messages(messages: list[Any], tally: Tally) -> None:
     for row, refusal in zip(messages, refusals([row["text"] for row in messages], Judge()), strict=True):
         tally.count(f"message {row['label']}", bool(refusal), good=row["label"] == "skip", case=row["text"])
 
@@ -173,12 +171,21 @@ def main() -> None:
     options = parser.parse_args()
     if options.errors and options.set == "test":
         parser.error("the test set is for reporting only; use --set dev")
-    tally = Tally(print if options.errors else lambda _: None)
-    measure(options.set, options.others, tally)
-    for key, title in MEASURES.items():
-        hits, total = tally.hits[key], tally.totals[key]
-        print(f"{title:<62}{hits / total:>7.1%}  ({hits} of {total})")
-    print(f"Mean CPU time of remember: {1000 * sum(tally.seconds) / len(tally.seconds):.1f} ms")
+    with tempfile.TemporaryDirectory() as scratch:
+        start = Path(scratch, "start")
+        with Memories.open(start) as memories:
+            memories.store_verbatim(other_facts(options.others))
+        for path in sorted((DATA / options.set).glob("*.jsonl")):
+            tally = Tally(print if options.errors else lambda _: None)
+            cases = rows(f"{options.set}/{path.name}")
+            if path.name.startswith("lives"):
+                measure_lives(cases, start, tally)
+            else:
+                measure_messages(cases, tally)
+            print(f"\n{path.name}")
+            for key, title in MEASURES.items():
+                if total := tally.totals[key]:
+                    print(f"{title:<62}{tally.hits[key] / total:>7.1%}  ({tally.hits[key]} of {total})")
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ import numpy as np
 from benchmarks.facts import questions
 from benchmarks.stores import copy_of_store
 from hitherto import Filter, Memories
-from hitherto.read.ranking import in_first_person
+from hitherto.read.asking import in_first_person
 from hitherto.read.recall import FEWEST_SEARCHED
 from hitherto.store import vectors
 from hitherto.store.search import search

@@ -78,7 +78,7 @@ async def race(contenders: list[Contender], part: str) -> None:
                 await contender.call(contender.recall(query), "recall, ms")
         for contender in contenders:
             contender.note_memory("memory after recalls, MB")
-        for index, text in enumerate(statements(part)[: _WRITES + 1]):
+        for index, text in enumerate(statements(part, "lives")[: _WRITES + 1]):
             for contender in contenders:
                 await contender.call(contender.remember(text), "remember, ms" if index else "first write, ms")
         await asyncio.sleep(1)

@@ -180,13 +180,15 @@ class Memories(Curating):
         self, query: str, where: Filter = _CURRENT, limit: int = 50, *, prefix: bool = False
     ) -> list[Hit]:
         """As `recall`, under any filter. With `prefix`, the last word may be unfinished."""
-        from hitherto.read.ranking import in_first_person
+        from hitherto.read.asking import in_first_person, without_owner_name
         from hitherto.read.recall import recall
 
         query = checked_text(query, "query")
         if not 1 <= limit <= MAX_HITS:
             raise InvalidInputError(f"The limit is {limit}.", f"Ask for 1 to {MAX_HITS:,} results.")
         catch_up = self._pipeline().catch_up
+        if not prefix:
+            query = without_owner_name(self.caller.reader, query)
         vector = self.embedder.try_embed_query(in_first_person(query))
         if vector is not None:
             catch_up.run_if_small()

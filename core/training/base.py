@@ -1,4 +1,4 @@
-"""The published model that the judge starts from."""
+"""What training starts from: the published models and the data."""
 
 import json
 from pathlib import Path
@@ -6,13 +6,22 @@ from typing import Any
 
 from huggingface_hub import hf_hub_download
 
+from hitherto.model import no_progress
+from hitherto.models import model_files
+
 BASE_MODEL = "cross-encoder/nli-deberta-v3-xsmall"
 DATA = Path(__file__).parent / "data"
 PACKAGE = Path(__file__).parents[1] / "hitherto"
 
 
-def base_file(name: str, model: str = BASE_MODEL) -> Path:
-    return Path(hf_hub_download(model, name))
+def base_file(name: str) -> Path:
+    return Path(hf_hub_download(BASE_MODEL, name))
+
+
+def default_embedder() -> Path:
+    if not model_files.is_present(model_files.DEFAULT_MODEL):
+        model_files.download(model_files.DEFAULT_MODEL, no_progress)
+    return model_files.folder_of(model_files.DEFAULT_MODEL)
 
 
 def base_tokenizer() -> dict[str, Any]:

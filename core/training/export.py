@@ -1,4 +1,4 @@
-"""Writes the trained network as two int8 ONNX graphs."""
+"""Writes trained networks as int8 ONNX graphs."""
 
 import tempfile
 from pathlib import Path
@@ -27,21 +27,21 @@ def export(network: Network, folder: Path) -> None:
     network.eval().fix_positions()
     (folder / _WORDS).unlink(missing_ok=True)  # onnx would append to it.
     tokens, hidden = torch.ones(1, 9, dtype=torch.long), torch.ones(1, 9, WIDTH)
-    _write(_Half(network, "early"), tokens, ["tokens", "logits", "hidden"], folder / "early.onnx")
-    _write(_Half(network, "late"), hidden, ["hidden", "logits"], folder / "late.onnx")
+    write_graph(_Half(network, "early"), tokens, ["tokens", "logits", "hidden"], folder / "early.onnx")
+    write_graph(_Half(network, "late"), hidden, ["hidden", "logits"], folder / "late.onnx")
     (folder / _WORDS).chmod(0o644)
 
 
-def _write(half: _Half, example: Tensor, names: list[str], path: Path) -> None:
+def write_graph(part: nn.Module, example: Tensor, names: list[str], path: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         plain, tidy = Path(scratch, "plain.onnx"), Path(scratch, "tidy.onnx")
         torch.onnx.export(
-            half,
+            part,
             (example,),
             plain,
             input_names=names[:1],
             output_names=names[1:],
-            dynamic_axes={name: {1: "length"} for name in names if name != "logits"},
+            dynamic_axes={name: {1: "length"} for name in names if name not in ("logits", "vector")},
             opset_version=20,
             dynamo=False,
         )

@@ -4,41 +4,29 @@ import random
 import re
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
 
 import numpy as np
-import onnxruntime
-from tokenizers import Tokenizer
 
-from hitherto.models.maps import TO_EARLIER_FACTS, moved
+from hitherto.models.encoders import Encoder
+from hitherto.models.maps import moved
+from hitherto.models.model_files import DEFAULT_MODEL
 from hitherto.write.lexicon import with_kinds
-from training.base import base_file, rows
+from training.base import default_embedder, rows
 from training.examples import BOTH, REPLACES, Pair, rewording
 
-_EMBEDDER = "Xenova/all-MiniLM-L6-v2"
 _NEIGHBOURS = 5
 _NEAR = 0.1
 
 
 @cache
-def _embedder() -> tuple[Any, Any]:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    session = onnxruntime.InferenceSession(base_file("onnx/model_quantized.onnx", _EMBEDDER), options)
-    return Tokenizer.from_file(str(base_file("tokenizer.json", _EMBEDDER))).compile(), session
+def _encoder() -> Encoder:
+    default_embedder()
+    return Encoder(DEFAULT_MODEL)
 
 
 @cache
 def vector(text: str) -> np.ndarray:
-    return plain_vector(with_kinds(text))
-
-
-def plain_vector(text: str) -> np.ndarray:
-    tokenizer, session = _embedder()
-    ids = np.array([tokenizer.encode(text, padding=None).ids], dtype=np.int64)
-    given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-    mean = session.run(None, given)[0][0].mean(0)
-    return mean / np.linalg.norm(mean)
+    return _encoder().passages([with_kinds(text)])[0]
 
 
 def as_the_judge_sees(text: str, owner: str) -> str:
@@ -73,7 +61,7 @@ def life_pairs(chance: random.Random) -> Iterator[Pair]:
 
 def neighbours(text: str, others: list[str], chance: random.Random, *, changes: bool) -> list[str]:
     """The nearer, the likelier. A change meets more, or its wording alone would come to mean "replaces"."""
-    seeker = moved(vector(text), TO_EARLIER_FACTS)
+    seeker = moved(vector(text), "to_earlier_facts")
     scored = sorted(((float(seeker @ vector(other)), other) for other in others), reverse=True)
     if changes:
         nearest = enumerate(scored[: 2 * _NEIGHBOURS])

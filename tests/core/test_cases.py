@@ -300,3 +300,56 @@ def test_what_recall_returns_adds_nothing_when_fed_back(memories):
 def test_a_long_passage_is_kept_and_ends_nothing(memories):
     passage = "I moved to Porto. " + "The flat looks out over the river and the old wine lodges. " * 8
     assert [outcome.action for outcome in say(memories, "I live in Oslo", passage)] == [Action.ADDED] * 2
+
+
+@pytest.mark.parametrize(
+    ("facts", "news"),
+    [
+        (["I run a bakery", "I employ four people at my bakery"], "I closed the bakery for good"),
+        (["I own a kayak", "My kayak is stored at the rowing club"], "I sold the kayak"),
+    ],
+)
+def test_an_ending_leaves_no_fact_about_its_object_unquestioned(memories, facts, news):
+    outcome = say(memories, *facts, "I have two cats", news)[-1]
+    assert outcome.replaced
+    assert {memory.text for memory in (*outcome.replaced, *outcome.rivals)} == set(facts)
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("I live in Ghent", "I rent a small studio in central Ghent"),
+        ("Mum's water tablet is furosemide", "torasemide is what keeps Mum's fluid down"),
+        ("Teaches two children on Sunday mornings.", "Had to give up her two Sunday pupils."),
+    ],
+)
+def test_news_is_not_merged_behind_an_older_fact(memories, first, second):
+    say(memories, first, second)
+    assert second in current(memories)
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        [
+            "Has two elderly cats, Gilbert and Bertrand, who roam outdoors as they please.",
+            "Bertrand has an overactive thyroid, which is treated with a gel twice a day.",
+            "Bertrand sleeps on the boiler and will not go out when it rains.",
+        ],
+        [
+            "Neighbours Bertrand and Jo have started fostering a teenager this spring.",
+            "Bertrand has been given a new social worker by the council this month.",
+            "Bertrand keeps a van in the lane and lends it out at weekends.",
+        ],
+    ],
+)
+def test_a_pet_or_neighbour_is_not_taken_for_the_owner(memories, notes):
+    say(memories, "I live in Leeds", *notes, "Bertrand has moved to Harrogate, and likes the garden there.")
+    assert "I live in Leeds" in current(memories)
+
+
+def test_a_question_may_call_the_owner_by_name(memories):
+    notes = ["Tane plays the cello in an amateur quartet", "Tane's bicycle is green", "Tane hates coriander"]
+    say(memories, "My name is Tane Walker", *notes, "Started at Fonterra as a lab technician")
+    assert memories.recall("Where does Tane work?")[0].memory.text.startswith("Started at Fonterra")
+    assert {hit.memory.text for hit in memories.recall("Tane")} >= set(notes)

@@ -271,3 +271,11 @@ def test_a_doubt_about_a_wording_is_shown_on_its_fact(memories):
     assert rivals(memories) == {postgres: [mysql], mysql: [postgres]}
     memories.inbox.decline([item.id for item in memories.inbox.items()])
     assert rivals(memories) == {postgres: [], mysql: []}
+
+
+def test_a_doubt_about_a_wording_outlives_its_fact(memories):
+    postgres, mysql, wording = stored(memories, "I use Postgres", "I use MySQL", "MySQL is my database")
+    in_doubt(memories, postgres, wording)
+    memories.link(mysql, wording, Relation.SAME)
+    latest = memories.remember("I use SQLite", replaces=mysql).memory.id
+    assert rivals(memories) == {postgres: [latest], latest: [postgres]}

@@ -44,7 +44,7 @@ def test_an_answer_depends_on_nothing_but_its_text(judge):
 
 
 def test_any_length_of_text_gets_an_answer(judge):
-    assert sum(judge.compare("", "word " * 100_000)) == pytest.approx(1)
+    assert sum(judge.compare("", "word " * 100_000).scores) == pytest.approx(1)
 
 
 def test_a_truncated_model_gives_a_clear_error(tmp_path):
@@ -57,6 +57,16 @@ def test_a_truncated_model_gives_a_clear_error(tmp_path):
 def test_what_the_judge_cannot_read_is_kept(judge):
     texts = ["Kannst du das bitte kürzer machen", "猫を飼っています", "Can you make that shorter? " * 20]
     assert refusals(texts, judge) == [None] * 3
+
+
+def test_thanks_and_greetings_in_other_languages_are_refused(judge):
+    assert all(refusals(["vielen Dank!", "muchas gracias, hasta luego", "ありがとう"], judge))
+    assert refusals(["danke, ich bin jetzt Vegetarier"], judge) == [None]
+
+
+def test_a_wish_is_not_taken_for_a_request(judge):
+    assert refusals(["I'd like to see Petra some day.", "I want to study law"], judge) == [None, None]
+    assert all(refusals(["I want to know how tides work", "I'd like to see a shorter version"], judge))
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from hitherto.models.encoders import Encoder
+    from hitherto.models.maps import Map
 
     Vector = NDArray[np.float32]  # Of unit length, but for those to search with.
     Vectors = NDArray[np.float32]  # One in each row.
@@ -78,17 +79,21 @@ class Embedder:
             return None
 
     def try_embed_query(self, query: str) -> Vector | None:
+        """Where to look for its answers."""
         try:
-            return self._model().query(query)
+            return self._moved(self._model().query(query), "to_answers")
         except ModelError:
             return None
 
     def towards_earlier_facts(self, vector: Vector) -> Vector:
         """Where to look for what a statement repeats or replaces. It loads no model."""
+        return self._moved(vector, "to_earlier_facts")
+
+    def _moved(self, vector: Vector, by: Map) -> Vector:
         from hitherto.models import maps
 
         is_default = self.name == model_files.DEFAULT_MODEL
-        return maps.moved(vector, maps.TO_EARLIER_FACTS) if is_default else vector * maps.UNMAPPED_LENGTH
+        return maps.moved(vector, by) if is_default else vector * maps.UNMAPPED_LENGTH
 
     def _model(self, progress: Progress | None = None) -> Encoder:
         name = self.name

@@ -6,10 +6,12 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from hitherto.models import maps, model_files
+from hitherto.models import model_files
 from hitherto.models.runtime import open_network, open_tokenizer
 
 Vectors = NDArray[np.float32]
+
+POOLING = Path(__file__).with_name("pooling.onnx")
 
 _MOST_TOKENS = 256
 _UNRELATED = [
@@ -32,22 +34,22 @@ _SKEWED_FROM = 0.2  # The mean cosine of unrelated texts. The default model's is
 class Encoder:
     def __init__(self, name: str) -> None:
         folder = model_files.folder_of(name)
-        self._is_default = name == model_files.DEFAULT_MODEL
-        is_ours = self._is_default or model_files.is_local(name)
-        self._model = _MeanPooled(folder) if is_ours else _FromCatalogue(name, folder)
-        self._skew = 0 if self._is_default else _skew(_unit(self._model.passages(_UNRELATED)))
+        self._model: MeanPooled | _FromCatalogue
+        self._skew: Vectors | int = 0
+        if name == model_files.DEFAULT_MODEL:
+            self._model = _TrainedPooling(folder)
+        else:
+            self._model = MeanPooled(folder) if model_files.is_local(name) else _FromCatalogue(name, folder)
+            self._skew = _skew(_unit(self._model.passages(_UNRELATED)))
 
     def passages(self, texts: Sequence[str]) -> Vectors:
         return _unit(_unit(self._model.passages(texts)) - self._skew)
 
     def query(self, text: str) -> Vectors:
-        vector = self._model.query(text)
-        if self._is_default:
-            return maps.moved(vector, maps.TO_ANSWERS)
-        return _unit(_unit(vector) - self._skew) * maps.UNMAPPED_LENGTH
+        return _unit(_unit(self._model.query(text)) - self._skew)
 
 
-class _MeanPooled:
+class MeanPooled:
     """Run directly, since importing fastembed takes longer than the rest of a command."""
 
     def __init__(self, folder: Path) -> None:
@@ -60,12 +62,29 @@ class _MeanPooled:
         return np.array([self.query(text) for text in texts], np.float32)
 
     def query(self, text: str) -> Vectors:
+        output = self.states(text)
+        return output.sum(axis=0) / len(output) if output.ndim == 2 else output
+
+    def states(self, text: str) -> Vectors:
+        """A row for each token, unless the network pools them itself."""
         ids = self._tokenizer.encode(text, padding=None, truncation=None).ids
         ids = ids[:-1][: _MOST_TOKENS - 1] + ids[-1:]
         rows = np.array([[ids], [[1] * len(ids)], [[0] * len(ids)]], np.int64)
         given = {"input_ids": rows[0], "attention_mask": rows[1], "token_type_ids": rows[2]}
         output: Vectors = self._network.run(None, {name: given[name] for name in self._inputs})[0][0]
-        return output.sum(axis=0) / len(output) if output.ndim == 2 else output
+        return output
+
+
+class _TrainedPooling(MeanPooled):
+    """A plain mean drowns what a fact is about (a job, a home) in its names and details."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self._pooling = open_network(POOLING)
+
+    def query(self, text: str) -> Vectors:
+        pooled: Vectors = self._pooling.run(None, {"states": self.states(text)[None]})[0][0]
+        return pooled
 
 
 class _FromCatalogue:

@@ -23,7 +23,6 @@ START, SEPARATOR = 1, 2  # Token ids.
 MOST_TOKENS = 96  # Of one statement.
 _MOST_CHARACTERS = 12 * MOST_TOKENS
 _MOST_THREADS = 3
-_SURELY_UNRELATED = 0.95
 _EARLY_SAY = 0.3  # The two heads are seldom sure and wrong together.
 _SURELY_KEPT = 0.97
 _SURELY_CHATTER = 0.01
@@ -36,6 +35,18 @@ class Scores(NamedTuple):
     refines: float
     replaces: float
     both: float
+
+
+class Reading(NamedTuple):
+    """What each of the two heads makes of a pair."""
+
+    early: Scores
+    late: Scores
+
+    @property
+    def scores(self) -> Scores:
+        heads = zip(self.early, self.late, strict=True)
+        return _shares([early**_EARLY_SAY * late ** (1 - _EARLY_SAY) for early, late in heads])
 
 
 class _Model(NamedTuple):
@@ -86,13 +97,13 @@ class Judge:
         by_text = {text: self._keep_probability(text) for text in dict.fromkeys(texts)}
         return [by_text[text] for text in texts]
 
-    def compare(self, earlier: str, later: str, surely_unrelated: float = _SURELY_UNRELATED) -> Scores:
+    def compare(self, earlier: str, later: str, surely_unrelated: float = math.inf) -> Reading | None:
+        """`None` if the first layers give at least these log odds that both hold."""
         model = self._loaded()
         logits, hidden = model.start(model.tokens(earlier) + model.tokens(later))
-        if (scores := _scores(logits)).both >= surely_unrelated:
-            return scores
-        heads = zip(logits, model.finish(hidden), strict=True)
-        return _scores([_EARLY_SAY * early + (1 - _EARLY_SAY) * late for early, late in heads])
+        if to_log_odds((early := _scores(logits)).both) >= surely_unrelated:
+            return None
+        return Reading(early, _scores(model.finish(hidden)))
 
     def _keep_probability(self, text: str) -> float:
         model = self._loaded()
@@ -108,16 +119,19 @@ class Judge:
 
 
 def _scores(logits: list[float]) -> Scores:
-    weights = [math.exp(logit) for logit in logits[:-1]]
+    return _shares([math.exp(logit) for logit in logits[:-1]])
+
+
+def _shares(weights: list[float]) -> Scores:
     return Scores(*(weight / sum(weights) for weight in weights))
 
 
 def _keep(logits: list[float]) -> float:
-    return from_log_odds(logits[-1])
+    return 1 / (1 + math.exp(-logits[-1]))
 
 
-def from_log_odds(log_odds: float) -> float:
-    return 1 / (1 + math.exp(-log_odds))
+def to_log_odds(probability: float) -> float:
+    return math.log((probability + 1e-6) / (1 - probability + 1e-6))
 
 
 def _load(folder: Path) -> _Model:

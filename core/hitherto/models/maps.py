@@ -5,24 +5,28 @@ A question and its answer are not alike, and nor are "I take the bus" and "bough
 
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-TO_ANSWERS = Path(__file__).with_name("to_answers.npy")
-TO_EARLIER_FACTS = Path(__file__).with_name("to_earlier_facts.npy")
+Map = Literal["to_answers", "to_earlier_facts"]
 
 # A map lowers all cosines. Other models' vectors are shortened as much, so that one set of thresholds serves.
 UNMAPPED_LENGTH = np.float32(0.75)
 
 
-def moved(vector: NDArray[np.float32], by: Path) -> NDArray[np.float32]:
+def moved(vector: NDArray[np.float32], by: Map) -> NDArray[np.float32]:
     # einsum keeps to this thread, where a matrix product would wake those of BLAS.
     product: NDArray[np.float32] = np.einsum("i,ij", vector, _matrix(by))
     return product / max(float(np.linalg.norm(product)), 1e-9)
 
 
+def file_of(name: Map) -> Path:
+    return Path(__file__).with_name(f"{name}.npy")
+
+
 @cache
-def _matrix(path: Path) -> NDArray[np.float32]:
-    stored: NDArray[np.float32] = np.load(path).astype(np.float32)
+def _matrix(name: Map) -> NDArray[np.float32]:
+    stored: NDArray[np.float32] = np.load(file_of(name)).astype(np.float32)
     return stored

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 
+from hitherto.read.asking import asks_about_owner
 from hitherto.store.search import Match
 from hitherto.times import local_day, now, to_micros
 from hitherto.write.analysis import topic_in
 from hitherto.write.date_phrases import find_phrases
 
 _ASKS_WHAT_CAME_BEFORE = re.compile(r"(?i)\b(?:before|used to|previous\w*|formerly|originally|earlier)\b")
-_OWNER = re.compile(r"(?i)\b(?:i|me|my|he|him|his|she|her|they|them|their|user)\b")
 
 _COSINE_WEIGHT = 0.5
 _KEYWORD_WEIGHT = 0.55
@@ -29,29 +29,6 @@ _SOMETHING_KNOWN = 0.2
 _RELEVANT = 0.12
 _SHARE_OF_BEST = 0.4
 _KEYWORD_RELEVANCE = 0.25
-
-# Assistants ask about "the user"; most memories say "I".
-_FIRST_PERSON = [
-    (re.compile(rf"(?i)\b{third}\b".replace("USER", "(?:he|she|they|(?:the )?user)")), first)
-    for third, first in [
-        ("(?:(?:the )?user['’]s|his|her|their)", "my"),
-        ("(?:does|do) USER", "do I"),
-        ("(?:is|are) USER", "am I"),
-        ("(?:has|have) USER", "have I"),
-        ("(?:he|she|they|the user)", "I"),
-        ("(?:him|them)", "me"),
-    ]
-]
-
-
-def in_first_person(query: str) -> str:
-    for third, first in _FIRST_PERSON:
-        query = third.sub(first, query)
-    return query
-
-
-def asks_about_owner(query: str) -> bool:
-    return _OWNER.search(query) is not None
 
 
 def is_about_another(match: Match, query: str) -> bool:

@@ -8,16 +8,16 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from hitherto.model import APPROVED, Filter, Hit, Memory, State, Status
+from hitherto.read.asking import asks_about_owner, sure_owner_name
 from hitherto.read.hop import one_hop
 from hitherto.read.latest_word import latest_word_first
-from hitherto.read.ranking import asks_about_owner, is_about_another, rank
+from hitherto.read.ranking import is_about_another, rank
 from hitherto.read.surroundings import with_surroundings
 from hitherto.store import terms
-from hitherto.store.mentions import SubjectReader
+from hitherto.store.mentions import SubjectReader, recent_subjects
 from hitherto.store.reader import Reader
 from hitherto.store.search import Match, search
 from hitherto.times import now
-from hitherto.write.owner import Evidence, find_owner_name
 
 if TYPE_CHECKING:
     from hitherto.models.embedder import Vector
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
 FEWEST_SEARCHED = 16
 _MOST_SEARCHED = 4096
 _CROWDED = 0.9
-_MOST_NAMES = 2
 
 
 def recall(
@@ -44,7 +43,8 @@ def recall(
             matches = search(reader, matchable, wanted, vector, words, prefix=prefix)
             if about_owner and _is_crowded(matches, query):
                 # Where a hundred other people live would crowd out where the owner does.
-                matches += search(SubjectReader(reader), matchable, wanted, vector, words, prefix=prefix)
+                familiar = SubjectReader(reader, recent_subjects(reader).recurring)
+                matches += search(familiar, matchable, wanted, vector, words, prefix=prefix)
             ranked = rank(query, _with_owner_unnamed(reader, matches) if about_owner else matches)
             hits = _Answers(reader, where, follows_chains).best(ranked, limit)
             # Many matches can be one fact: its wordings and its past.
@@ -64,13 +64,11 @@ def _is_crowded(matches: Sequence[Match], query: str) -> bool:
 def _with_owner_unnamed(reader: Reader, matches: list[Match]) -> list[Match]:
     """ "Tane lives in Rotorua" is about nobody else, if Tane is the owner."""
     subjects = Counter(match.subject for match in matches if match.subject.istitle())
-    names = [subject.partition(" ")[0] for subject, count in subjects.most_common(_MOST_NAMES) if count > 1]
-    owner = find_owner_name(reader, names, "")
-    if owner is None or owner.evidence is Evidence.ONE_NOTE:
+    names = [subject.partition(" ")[0] for subject, count in subjects.most_common() if count > 1]
+    if not (owner := sure_owner_name(reader, names)):
         return matches
     return [
-        each._replace(subject="") if each.subject.partition(" ")[0] == owner.name else each
-        for each in matches
+        each._replace(subject="") if each.subject.partition(" ")[0] == owner else each for each in matches
     ]
 
 

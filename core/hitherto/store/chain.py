@@ -13,11 +13,6 @@ class Link(NamedTuple):
     relation: Relation
     reason: str
 
-    @property
-    def is_rivalry(self) -> bool:
-        """The two may conflict, and nobody has said yet."""
-        return self.relation is Relation.PROPOSED and self.reason != "duplicate"
-
 
 class Chain:
     """Merged wordings count as one fact, which its root stands for."""

@@ -1,7 +1,10 @@
 """Whom the memories are about, and how a name has been used in them."""
 
+from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
+
+import orjson
 
 from hitherto.model import APPROVED, Filter
 from hitherto.store import terms
@@ -10,26 +13,31 @@ from hitherto.store.rows import EACH, to_json
 
 _SAID = Filter(APPROVED, wordings=True)
 _RECENT = 256
+_LATEST = 64
 
 
 class SubjectReader(Reader):
-    """Reads only the memories about the owner, by any name that came up lately, and these subjects."""
+    """Reads only the memories about these subjects."""
 
-    def __init__(self, reader: Reader, subjects: Collection[str] = ()) -> None:
+    def __init__(self, reader: Reader, subjects: Collection[str]) -> None:
         super().__init__(reader.db, reader.grant, only_approved=reader.only_approved)
-        self._subjects = to_json({"", *subjects, *_recent_subjects(reader)})
+        self._subjects = to_json(subjects)
 
     def condition(self, where: Filter) -> Condition:
         condition, bindings = super().condition(where)
         return f"m.subject IN {EACH} AND {condition}", [self._subjects, *bindings]
 
 
-def _recent_subjects(reader: Reader) -> list[str]:
-    """Those that come up more than once among the latest memories, as the owner's name does."""
-    latest = "SELECT subject FROM memories ORDER BY n DESC LIMIT ?"
-    return reader.db.column(
-        f"SELECT subject FROM ({latest}) GROUP BY subject HAVING count(*) > 1", (_RECENT,)
-    )
+class Lately(NamedTuple):
+    recurring: set[str]  # The owner, and the subjects that keep coming up, as the owner's name does.
+    latest: set[str]
+
+
+def recent_subjects(reader: Reader) -> Lately:
+    listed = "SELECT json_group_array(subject) FROM (SELECT subject FROM memories ORDER BY n DESC LIMIT ?)"
+    subjects = orjson.loads(reader.db.value(listed, (_RECENT,)))
+    recurring = {subject for subject, times in Counter(subjects).items() if times > 1}
+    return Lately({"", *recurring}, set(subjects[:_LATEST]))
 
 
 class Usage(NamedTuple):

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from hitherto.model import APPROVED, Filter, Memory, State
 from hitherto.store import terms
-from hitherto.store.mentions import SubjectReader
+from hitherto.store.mentions import SubjectReader, recent_subjects
+from hitherto.store.names import cosines
 from hitherto.store.reader import Reader
 from hitherto.store.search import search
 from hitherto.write.closeness import rough_closeness
 from hitherto.write.owner import find_owner_name
-from hitherto.write.pairing import Candidate
+from hitherto.write.pairing import Before, Candidate
+from hitherto.write.scope import subject_keys
+from hitherto.write.subjects import RELATIONS
 from hitherto.write.wording import wording
 from hitherto.write.words import is_ordinary
 
@@ -22,7 +24,9 @@ if TYPE_CHECKING:
     from hitherto.models.embedder import Embedder, Vector
 
 _WANTED = 12
-_NEAREST = 4
+_CROWD = 3
+_ENOUGH = 10
+_MOST_JUST_MET = 3
 _READ_FOR_NAMES = 8
 _MOST_NAMES = 4
 _MOST = 16
@@ -41,15 +45,32 @@ def find_candidates(reader: Reader, new: Memory, own_vector: Vector, embedder: E
     )
     vector = embedder.towards_earlier_facts(own_vector)
     nearest = _nearest(reader, where, new, vector)
-    own = {"", new.subject, *new.entities}
-    if 2 * sum(each.memory.subject not in own for each in nearest) > _MOST:
+    named = {"", new.subject, *new.entities, *RELATIONS.values()}
+    if len({each.memory.subject for each in nearest} - named) >= _CROWD:
         # Where a hundred other people live would crowd out where this one does.
-        familiar = SubjectReader(reader, own)
-        found = _nearest(familiar, where, new, vector)
-        nearest = found + [each for each in nearest[:_NEAREST] if each not in found]
+        lately, is_full = recent_subjects(reader), len(nearest) == _MOST
+        familiar = named | lately.recurring | _spoken_of(new, nearest)
+        just_met = [each for each in nearest if each.memory.subject in lately.latest - familiar]
+        nearest = [each for each in nearest if each.memory.subject in familiar]
+        if len(nearest) < _ENOUGH and is_full:
+            nearest = _nearest(SubjectReader(reader, familiar), where, new, vector)
+        nearest = just_met[:_MOST_JUST_MET] + nearest
     names = _first_names([new, *(each.memory for each in nearest[:_READ_FOR_NAMES])])
     owner = find_owner_name(reader, names, new.text)
-    return [replace(each, owner=owner) for each in nearest]
+    before = _before(reader, nearest, vector)
+    return [Candidate(each.memory, each.similarity, owner, before.get(each.memory.id)) for each in nearest]
+
+
+def _before(reader: Reader, candidates: list[Candidate], vector: Vector) -> dict[str, Before]:
+    similarity = {each.memory.id: each.similarity for each in candidates}
+    latest = {str(old.replaced_by): old for old in reversed(reader.ended_by(similarity))}
+    cosine = cosines(reader, [old.id for old in latest.values()], vector)
+    length = float(vector @ vector) ** 0.5
+    return {
+        fact: Before(old.text, length * cosine[old.id] - similarity[fact])
+        for fact, old in latest.items()
+        if old.id in cosine
+    }
 
 
 def _nearest(reader: Reader, where: Filter, new: Memory, vector: Vector) -> list[Candidate]:
@@ -65,6 +86,12 @@ def _nearest(reader: Reader, where: Filter, new: Memory, vector: Vector) -> list
         :_MOST
     ]
     return [Candidate(old, similarity[old.id]) for old in nearest]
+
+
+def _spoken_of(new: Memory, candidates: list[Candidate]) -> set[str]:
+    """As "the ledger service" is by "Ledger has moved"."""
+    subjects = (each.memory.subject for each in candidates)
+    return {subject for subject in subjects if subject_keys(subject) & wording(new.text).lowers}
 
 
 def _first_names(memories: list[Memory]) -> list[str]:

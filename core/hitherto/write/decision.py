@@ -1,36 +1,43 @@
 """From the judge's scores to what happens to the memories that a new statement meets.
 
 Hiding a true fact is the worst error, and a question is cheap: every doubt lowers a verdict to a question.
-The thresholds are tuned with `python -m benchmarks.lives --set dev`.
+The thresholds are set by cross-validation on the lives that `training.odds` learns from.
 """
 
 import re
 from dataclasses import dataclass
 
 from hitherto.model import Memory, Relation
-from hitherto.models.judge import Judge, Scores
-from hitherto.times import local_day
+from hitherto.models.judge import Judge
 from hitherto.write.employment import may_change_employer
+from hitherto.write.hearing import Heard, hear
+from hitherto.write.merging import lossless_merge
 from hitherto.write.odds import Chances, chances
 from hitherto.write.owner import Evidence
 from hitherto.write.pairing import Candidate as Candidate
 from hitherto.write.pairing import Pair, shortlist
 from hitherto.write.policy import can_judge
 from hitherto.write.scope import Scope
-from hitherto.write.wording import are_twins, covers, wording, words_lost
+from hitherto.write.wording import are_twins, covers, wording
+from hitherto.write.words import word_set
 
 # Chances.
 _MERGE = 0.8
 _SURELY_ALIKE = 0.95
-_REPLACE = 0.82
-_REPLACE_ANOTHER = 0.95
-_ASK = 0.07
+_REPLACE = 0.8
+_REPLACE_ANOTHER = 0.94
+_REPLACE_A_TWIN = 0.99
+_MAY_BE_A_CHANGE = 0.2
+_ASK = 0.12
+# The judge's own scores. Circumstance alone never hides a fact.
+_JUDGE_SEES_A_CHANGE = 0.3
+_JUDGE_SEES_A_REPEAT = 0.6
 
 _VERY_CLOSE = 0.5
-_MOST_WORDS_LOST_IN_MERGE = 3
-_MOST_WORDS_LOST_IN_REFINING = 2
 _MOST_ASKED = 2
 _ADDS = re.compile(r"(?i)\b(?:also|as well|on top of|in addition|alongside)\b|\btoo\W*$")
+_ASIDE = re.compile(r", (?:which|who)\b.*")
+_EXCLUSIVE = word_set("only alone solely exclusively")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,56 +54,60 @@ def decide(new: Memory, candidates: list[Candidate], judge: Judge) -> list[Verdi
     merge = None
     replaced: list[Verdict] = []
     asked: list[Verdict] = []
-    pairs = shortlist(new, candidates)
-    scored = list(zip(pairs, judge.threads.map(lambda pair: pair.scores(judge), pairs), strict=True))
-    for pair, scores in scored:
-        chance = chances(pair, scores, scored)
-        if verdict := _merge(pair, scores, chance):
+    hearing = hear(shortlist(new, candidates), judge)
+    weighed = [(heard, chances(heard, hearing)) for heard in hearing]
+    for heard, chance in sorted(weighed, key=lambda each: -max(each[1])):
+        if verdict := _merge(heard, chance):
             merge = merge or verdict
-        elif _ends_it_too(pair, scores) if merge or replaced else _is_sure_change(pair, chance):
-            replaced.append(Verdict(pair.old, Relation.REPLACES, "judge_changed"))
-        elif _is_worth_asking(pair, chance):
-            asked.append(Verdict(pair.old, Relation.PROPOSED, "judge_unsure"))
+        elif _ends_it_too(heard) if merge or replaced else _is_sure_change(heard, chance):
+            replaced.append(Verdict(heard.pair.old, Relation.REPLACES, "judge_changed"))
+        elif _is_worth_asking(heard, chance):
+            asked.append(Verdict(heard.pair.old, Relation.PROPOSED, "judge_unsure"))
     return [merge] if merge and not replaced else replaced + asked[:_MOST_ASKED]
 
 
-def _merge(pair: Pair, scores: Scores, chance: Chances) -> Verdict | None:
-    days = {local_day(memory.event_at) for memory in (pair.old, pair.new) if memory.event_at}
-    if chance.repeat < _MERGE or len(days) > 1 or pair.owner is Evidence.ONE_NOTE:
+def _merge(heard: Heard, chance: Chances) -> Verdict | None:
+    pair, scores = heard.pair, heard.reading.scores
+    is_repeat = chance.repeat >= _MERGE and chance.change < _MAY_BE_A_CHANGE
+    if not (is_repeat and scores.same + scores.refines >= _JUDGE_SEES_A_REPEAT and _may_act(pair)):
         return None
-    old, new = wording(pair.old_text), wording(pair.new_text)
-    if min(len(old.words), len(new.words)) < 2 and old.lowers.isdisjoint(new.lowers):
-        return None  # One word gives the judge too little to go by.
-    sure = chance.repeat >= _SURELY_ALIKE
-    loses_little = sure or words_lost(old, new) <= _MOST_WORDS_LOST_IN_MERGE
-    if scores.same >= scores.refines and loses_little and covers(old, new, surely_alike=sure):
-        return Verdict(pair.old, Relation.SAME, "judge_same")
-    says_more = scores.refines > scores.same or len(new.words) >= len(old.words)
-    loses_little = words_lost(new, old) <= _MOST_WORDS_LOST_IN_REFINING * (2 if sure else 1)
-    if says_more and loses_little and covers(new, old, surely_alike=sure):
-        return Verdict(pair.old, Relation.REFINES, "judge_detail")
-    return None
+    relation = lossless_merge(pair, scores, sure=chance.repeat >= _SURELY_ALIKE)
+    reason = "judge_same" if relation is Relation.SAME else "judge_detail"
+    return Verdict(pair.old, relation, reason) if relation else None
 
 
-def _is_sure_change(pair: Pair, chance: Chances) -> bool:
-    return (
-        chance.change >= _REPLACE and pair.owner is not Evidence.ONE_NOTE and not _ADDS.search(pair.new_text)
-    )
+def _is_sure_change(heard: Heard, chance: Chances) -> bool:
+    pair = heard.pair
+    return chance.change >= _REPLACE and _judge_sees_a_change(heard) and _may_act(pair) and not _adds(pair)
 
 
-def _ends_it_too(pair: Pair, scores: Scores) -> bool:
-    """Once a statement has found its fact. "I left Acme" may still end others that name Acme."""
-    alone = chances(pair, scores)
-    return (
-        (pair.closeness >= _VERY_CLOSE or pair.share_a_name)
-        and pair.scope is Scope.SAME
-        and pair.owner is not Evidence.NOTES
-        and alone.change >= _REPLACE_ANOTHER
-        and _is_sure_change(pair, alone)
-    )
+def _judge_sees_a_change(heard: Heard) -> bool:
+    readings = (*heard.reading, heard.against_before)
+    return any(scores.replaces >= _JUDGE_SEES_A_CHANGE for scores in readings if scores)
 
 
-def _is_worth_asking(pair: Pair, chance: Chances) -> bool:
+def _adds(pair: Pair) -> bool:
+    """Not where it widens what was exclusive: "Cash only", "Takes cards as well as cash"."""
+    widens = "as well as" in pair.new_text and not _EXCLUSIVE.isdisjoint(wording(pair.old_text).lowers)
+    return not widens and _ADDS.search(_ASIDE.sub("", pair.new_text)) is not None
+
+
+def _may_act(pair: Pair) -> bool:
+    return pair.owner is not Evidence.ONE_NOTE and pair.scope is not Scope.UNLIKELY
+
+
+def _ends_it_too(heard: Heard) -> bool:
+    """Once a statement has found its fact."""
+    pair, alone = heard.pair, chances(heard)
+    is_twin = pair.closeness >= _VERY_CLOSE and pair.scope is Scope.SAME and alone.change >= _REPLACE_A_TWIN
+    ends_both = pair.may_end_among_others and alone.change >= _REPLACE_ANOTHER
+    return (is_twin or ends_both) and pair.owner is not Evidence.NOTES and _is_sure_change(heard, alone)
+
+
+def _is_worth_asking(heard: Heard, chance: Chances) -> bool:
+    pair = heard.pair
+    if pair.scope is Scope.UNLIKELY and heard.reading.scores.replaces < _JUDGE_SEES_A_CHANGE:
+        return False
     if chance.change >= _ASK:
         return True
     if pair.scope is Scope.SAME and may_change_employer(pair.old_text, pair.new_text):

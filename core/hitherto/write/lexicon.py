@@ -96,7 +96,8 @@ def _is_meant(name: Name, words: list[Word], first: int, last: int) -> bool:
     before = [earlier.lower for earlier in words[max(first - 2, 0) : first]]
     if before and (before[-1] in _USING or (before[-1] in ("to", "from") and before[0] in _MOVING)):
         return True
-    return not is_ordinary(word.lower) and word.text.islower() and not name.spelling.islower()
+    is_rare = len(word.text) > 4 and not is_ordinary(word.lower)  # Unlike "max" and "ups".
+    return is_rare and word.text.islower() and not name.spelling.islower()
 
 
 def _is_part_of_longer_name(words: list[Word], first: int, last: int) -> bool:

@@ -8,7 +8,7 @@ from hitherto.grants import Grants
 from hitherto.model import APPROVED, Action, Filter, Memory, Outcome, Rank, Relation, State, Status
 from hitherto.store.changes import new_id
 from hitherto.store.draft import Draft
-from hitherto.store.links import chain_of, links_of, repeat_times, said_unheard
+from hitherto.store.links import chain_of, links_of, repeat_times, rivalries, said_unheard
 from hitherto.store.reader import Reader
 from hitherto.store.settings import Settings
 from hitherto.times import TICK, format_day
@@ -188,8 +188,8 @@ class Linker:
 
     def _hand_on_questions(self, old: Memory, new: Memory) -> None:
         """A fact that `old` may have replaced must not slip out of the inbox when `old` ends."""
-        ends = {end for link in links_of(self._db, [old.id]) if link.is_rivalry for end in (link.a, link.b)}
-        for rival in self._all.by_id(ends - {old.id, new.id}, Filter()).values():
+        rivals = {rival for _, rival in rivalries(self._db, [old.id])}
+        for rival in self._all.by_id(rivals - {new.id}, Filter()).values():
             if rival.order < old.order and not self._are_linked(rival, new):
                 self._draft.link(rival.id, new.id, Relation.PROPOSED, "open_question", Rank.JUDGE)
 

@@ -1,32 +1,22 @@
 """The chance that a statement replaces or repeats a fact, from the judge's scores and what it cannot see.
 
 The judge reads two sentences. It does not know how close they are, nor whether another fact accounts for the
-statement better. The weights are rounded from a logistic regression on the development lives.
+statement better. Two small models weigh that: see `training.odds`.
 """
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from hitherto.models.judge import Scores, from_log_odds
+from hitherto.models import weigher
+from hitherto.models.judge import Scores, to_log_odds
+from hitherto.write.hearing import Heard
+from hitherto.write.owner import Evidence
 from hitherto.write.pairing import Pair
 from hitherto.write.scope import Scope
+from hitherto.write.tense import is_past
+from hitherto.write.wording import are_twins, covers, wording, words_lost
 
-
-class _Weights(NamedTuple):
-    base: float
-    judge: float
-    closeness: float
-    closer_rival: float
-    further_rival: float
-    shared_name: float
-    # These two are set by hand, since the lives have few other people's facts and few long episodes.
-    unclear_subject: float
-    two_long_notes: float
-
-
-_CHANGE = _Weights(0.35, 1, 1.4, -4.1, -3.6, -1.2, -1.5, -0.5)
-_REPEAT = _Weights(0.1, 1.15, 1.5, -4.5, -1.7, 0, -1.5, -2.5)
+_MOST_WORDS = 40  # Training saw none longer.
 
 
 class Chances(NamedTuple):
@@ -34,24 +24,108 @@ class Chances(NamedTuple):
     repeat: float
 
 
-def chances(pair: Pair, scores: Scores, shortlist: Sequence[tuple[Pair, Scores]] = ()) -> Chances:
-    rivals = [0.0, 0.0]  # How surely the statement concerns a closer fact, and a further one.
-    for other, its in shortlist:
-        if other is not pair and _competes(other, pair):
-            further = other.closeness < pair.closeness
-            rivals[further] = max(rivals[further], 1 - its.both)
-    circumstances = (pair.share_a_name, pair.scope is Scope.UNCLEAR, pair.are_long_notes)
+class Signs(NamedTuple):
+    """What the chances go by. Scores are log odds."""
 
-    def chance(weights: _Weights, probability: float) -> float:
-        log_odds = math.log((probability + 1e-4) / (1 - probability + 1e-4))
-        evidence = (1, log_odds, pair.closeness, *rivals, *circumstances)
-        return from_log_odds(sum(a * b for a, b in zip(weights, evidence, strict=True)))
+    change: float
+    repeat: float
+    related: float
+    early_change: float
+    early_repeat: float
+    early_related: float
+    late_change: float
+    late_repeat: float
+    late_related: float
+    # How much more the statement concerns the old fact's predecessor. Zero where that was not asked.
+    change_before: float
+    related_before: float
+    closer_before: float
+    closeness: float
+    lead: float
+    above_background: float
+    margin: float  # Over the pair that accounts for the statement best otherwise.
+    closer_rival: float
+    further_rival: float
+    doubt_of_subject: int
+    other_subjects: int
+    same_subject: bool
+    owner_guessed: bool
+    shared_name: bool
+    may_end_among_others: bool
+    shared_kind: bool
+    are_twins: bool
+    old_words: int
+    new_words: int
+    words_lost: int
+    words_added: int
+    names_added: int
+    figures_differ: bool
+    old_covers_new: bool
+    new_covers_old: bool
+    old_is_past: bool
+    new_is_past: bool
 
-    return Chances(chance(_CHANGE, scores.replaces), chance(_REPEAT, scores.same + scores.refines))
+
+def chances(heard: Heard, shortlist: Sequence[Heard] = ()) -> Chances:
+    seen = list(map(float, signs(heard, shortlist)))
+    return Chances(*(weigher.chance(name, seen) for name in Chances._fields))
+
+
+def signs(heard: Heard, shortlist: Sequence[Heard]) -> Signs:
+    pair, reading, before = heard
+    old, new = wording(pair.old_text), wording(pair.new_text)
+    change, repeat, related = _log_odds(reading.scores)
+    before_change, _, before_related = _log_odds(before or reading.scores)
+    rivals = [other for other in shortlist if other is not heard and _competes(other.pair, pair)]
+    concerned = [(other.pair.closeness >= pair.closeness, 1 - other.reading.scores.both) for other in rivals]
+    return Signs(
+        change,
+        repeat,
+        related,
+        *_log_odds(reading.early),
+        *_log_odds(reading.late),
+        change_before=before_change - change,
+        related_before=before_related - related,
+        closer_before=pair.before.closer if pair.before else 0,
+        closeness=pair.closeness,
+        lead=pair.lead,
+        above_background=pair.above_background,
+        margin=_strength(heard) - max([0, *map(_strength, rivals)]),
+        closer_rival=max((how for closer, how in concerned if closer), default=0),
+        further_rival=max((how for closer, how in concerned if not closer), default=0),
+        doubt_of_subject=_doubt(pair),
+        other_subjects=pair.others if _doubt(pair) else 0,
+        same_subject=pair.new.subject == pair.old.subject != "",
+        owner_guessed=pair.owner is Evidence.ONE_NOTE,
+        shared_name=pair.share_a_name,
+        may_end_among_others=pair.may_end_among_others,
+        are_twins=are_twins(old, new),
+        shared_kind=not set(pair.new.kinds).isdisjoint(pair.old.kinds),
+        old_words=min(len(old.words), _MOST_WORDS),
+        new_words=min(len(new.words), _MOST_WORDS),
+        words_lost=min(words_lost(new, old), _MOST_WORDS // 2),
+        words_added=min(words_lost(old, new), _MOST_WORDS // 2),
+        names_added=min(len(set(new.names) - set(old.names)), _MOST_WORDS // 8),
+        figures_differ=bool(old.figures and new.figures - old.figures),
+        old_covers_new=covers(old, new, surely_alike=True),
+        new_covers_old=covers(new, old, surely_alike=True),
+        old_is_past=is_past(pair.old_text),
+        new_is_past=is_past(pair.new_text),
+    )
+
+
+def _log_odds(scores: Scores) -> tuple[float, float, float]:
+    return to_log_odds(scores.replaces), to_log_odds(scores.same + scores.refines), -to_log_odds(scores.both)
+
+
+def _doubt(pair: Pair) -> int:
+    return (Scope.SAME, Scope.UNCLEAR, Scope.UNLIKELY).index(pair.scope)
+
+
+def _strength(heard: Heard) -> float:
+    return 8 * heard.pair.closeness - 2 * _doubt(heard.pair) - to_log_odds(heard.reading.scores.both)
 
 
 def _competes(other: Pair, pair: Pair) -> bool:
-    if other.share_a_name and pair.share_a_name:  # "I left Acme" may end each fact that names Acme.
-        return False
     # A fact that may be somebody else's takes nothing from one that is surely this subject's.
-    return other.scope is Scope.SAME or pair.scope is Scope.UNCLEAR
+    return _doubt(other) < 2 or _doubt(pair) > 0

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from hitherto.store.mentions import Usage, about_own_name, first_usages
 from hitherto.store.reader import Reader
-from hitherto.write.subjects import OWNER_WORDS, RELATIONS, is_verb
-from hitherto.write.words import is_ordinary, looks_like_name, split_words, word_set
+from hitherto.write.subjects import OWNER_WORDS, RELATIONS, is_verb, subject_of
+from hitherto.write.words import Word, is_ordinary, looks_like_name, split_words, word_set
 
 _USAGES_READ = 16
 _NOTE_WORDS = 9
@@ -18,8 +18,9 @@ _DECLARATION = re.compile(
     r"(?:^|i |user |he |she |they )go(?:es)? by|user is (?:called|named)|"
     r"to be (?:called|addressed as)) )(\w+)"
 )
+_PRONOUNS = word_set("he she his her")
 _LEADING_TO = word_set("in at to from on near for with by the a of")
-_INTRODUCING = {"called", "named", *RELATIONS}
+_INTRODUCING = {"called", "named", "hubby", "wee", *RELATIONS, *(f"{each}s" for each in RELATIONS)}
 
 
 class Evidence(Enum):
@@ -59,17 +60,19 @@ def _notes(name: str, usages: list[Usage], new_text: str) -> int:
     if all(usage.text != new_text for usage in usages):
         usages = [*usages, Usage(new_text, follows_owner=True)]
     notes = seen = amid_owners = 0
+    is_ever_subject = False
     for text, amid in usages:
         use = _use_of(name, text)
         is_note = text.count(" ") + 1 >= _NOTE_WORDS and text.endswith(".")
         is_first_mention = use not in (None, _Use.ACTS) and not seen
+        is_ever_subject |= use is _Use.ACTS
         if use is _Use.SOMEONE_ELSE or (is_first_mention and not (is_note and use is _Use.MENTIONED)):
             return 0
         if use is not None:
             seen += 1
             amid_owners += amid
             notes += amid and is_note and not is_first_mention
-    return notes if amid_owners * 2 > seen else 0
+    return notes if is_ever_subject and amid_owners * 2 > seen else 0
 
 
 class _Use(Enum):
@@ -86,21 +89,29 @@ def _use_of(name: str, text: str) -> _Use | None:
     if index is None:
         return None
     speakers = {word.lower for word in words if word.text != "US"} & OWNER_WORDS
-    after = [word for word in words[index + 1 :] if not looks_like_name(word)][:2]
+    following = words[index + 1 + text.startswith("-", words[index].end) :]  # "Joon-ho" is one name.
+    after = [word for word in following if not looks_like_name(word)][:2]
     if (
         speakers - {"user"}
         or words[index].text.islower()
-        or (index and words[index - 1].lower in _INTRODUCING)
+        or _is_introduced(text, words, index)
         or [word.lower for word in after[1:]] == ["its"]  # "Slotwise takes its payments by card".
     ):
         return _Use.SOMEONE_ELSE
     if after and is_verb(after[0]) and not speakers and not (index and words[index - 1].lower in _LEADING_TO):
         return _Use.ACTS
-    # "Reports to Chidi" and "User and Chidi" already have the owner in them.
-    starts_with_verb = is_ordinary(words[0].lower) and words[0].lower.endswith(("s", "ed")) and index <= 3
-    return _Use.BESIDE_THE_OWNER if speakers or starts_with_verb else _Use.MENTIONED
+    # "Reports to Chidi", "User and Chidi" and "Tane founded Chidi" already have the owner in them.
+    starts_with_verb = is_ordinary(words[0].lower) and words[0].lower.endswith(("s", "ed"))
+    has_subject = index > 0 and (words[0].lower in _PRONOUNS or subject_of(words, set()).istitle())
+    return _Use.BESIDE_THE_OWNER if speakers or starts_with_verb or has_subject else _Use.MENTIONED
 
 
-def as_user(text: str, name: str) -> str:
+def _is_introduced(text: str, words: list[Word], index: int) -> bool:
+    before = [word.lower for word in words[max(0, index - 2) : index]]
+    adjoins = bool(before) and text[words[index - 1].end : words[index].start] in (" ", ", ")
+    return adjoins and (before[-1] in _INTRODUCING or before == ["name", "is"])
+
+
+def as_user(text: str, name: str, user: str = "User") -> str:
     """The judge knows the owner as "User"."""
-    return re.sub(rf"\b{re.escape(name)}(?: [A-Z][a-z]+)?\b", "User", text)
+    return re.sub(rf"\b{re.escape(name)}(?:-\w+)?(?: [A-Z][a-z]+)?\b", user, text)

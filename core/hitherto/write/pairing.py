@@ -1,24 +1,31 @@
 """A new statement beside each memory that it may concern, made ready for the judge."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from hitherto.model import Memory
-from hitherto.models.judge import Judge, Scores, from_log_odds
 from hitherto.write.closeness import closeness
-from hitherto.write.employment import with_employer_spelled_out
-from hitherto.write.lexicon import with_kinds
-from hitherto.write.ordering import old_and_new
+from hitherto.write.endings import tells_of_an_end
 from hitherto.write.owner import Evidence, OwnerName, as_user
 from hitherto.write.policy import can_judge
 from hitherto.write.scope import Scope, compare_scopes
-from hitherto.write.wording import are_items_of_one_list, wording
+from hitherto.write.wording import wording, words_shared
 
-_LONG_NOTE = 12  # Words.
-_SURE_AT_NO_CLOSENESS = 2.2  # Log odds.
 _MOST = 4
+_SAY_OF_BEFORE = 0.6
 _MOST_UNCLEAR = 2
-_LEAST_CLOSENESS = 0.1
+_LEAST_CLOSENESS = 0.16
 _BEHIND_THE_CLOSEST = 0.15
+_SURELY_UNRELATED = 7  # The place among the candidates.
+_ABOVE_BACKGROUND = 0.04
+_ALWAYS_HEARD = 0.3  # The closest, even where many are as close.
+
+
+class Before(NamedTuple):
+    """The fact that a candidate replaced."""
+
+    text: str
+    closer: float  # By how much the statement is more like it than like the candidate.
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,72 +33,80 @@ class Candidate:
     memory: Memory
     similarity: float
     owner: OwnerName | None = None
+    before: Before | None = None
+
+    @property
+    def likeness(self) -> float:
+        """A terse update ("bumped to 58") leaves its topic to the fact before it."""
+        return self.similarity + (_SAY_OF_BEFORE * max(self.before.closer, 0) if self.before else 0)
 
 
 @dataclass(frozen=True, slots=True)
 class Pair:
     old: Memory
     new: Memory
-    old_text: str  # As the judge reads them.
+    old_text: str  # These three with "User" for the owner's name.
     new_text: str
+    before: Before | None
     closeness: float
+    lead: float  # In closeness, over its best rival.
+    above_background: float  # In a large store, unrelated memories are close too.
     scope: Scope
     owner: Evidence | None  # Where only one of the two uses the owner's name.
-
-    @property
-    def are_long_notes(self) -> bool:
-        """Which are more often two episodes than one change."""
-        return all(len(wording(text).words) >= _LONG_NOTE for text in (self.old_text, self.new_text))
+    others: int  # How many other subjects the candidates have.
 
     @property
     def share_a_name(self) -> bool:
         return not (set(self.new.entities) - {self.new.subject}).isdisjoint(self.old.entities)
 
-    def scores(self, judge: Judge) -> Scores:
-        shared = frozenset(self.old.kinds) & frozenset(self.new.kinds)
-        texts = map(with_employer_spelled_out, (self.old_text, self.new_text))
-        old, new = (with_kinds(text, shared) for text in texts)
-        # The closer they are, the surer the first layers must be that they are unrelated.
-        sure = from_log_odds(_SURE_AT_NO_CLOSENESS + 6 * self.closeness)
-        scores = judge.compare(old, new, sure)
-        ordered = old_and_new(self.new, self.old)
-        if ordered is None or ordered[1] is self.new:
-            return scores
-        # From an old chat. A merge is read in the order of storing; a conflict shows in either order.
-        return scores._replace(replaces=max(scores.replaces, judge.compare(new, old, sure).replaces))
+    @property
+    def may_end_among_others(self) -> bool:
+        """As "I left Acme" may end each fact that names Acme."""
+        shared = words_shared(wording(self.old_text), wording(self.new_text))
+        return shared > 0 and self.scope is Scope.SAME and tells_of_an_end(self.new_text)
 
 
 def shortlist(new: Memory, candidates: list[Candidate]) -> list[Pair]:
     """The closest first."""
-    scored = [(closeness(new, each.memory, each.similarity, each.owner), each) for each in candidates]
+    scored = [(closeness(new, each.memory, each.likeness, each.owner), each) for each in candidates]
+    scored.sort(key=lambda each: -each[0])
+    nears = [near for near, _ in scored] + [0] * (_SURELY_UNRELATED + 1)
+    background = nears[_SURELY_UNRELATED]
+    others = len({each.memory.subject for each in candidates} - {"", new.subject})
+    is_ending = tells_of_an_end(new.text)
     pairs: list[Pair] = []
-    floor, unclear = _LEAST_CLOSENESS, 0
-    for near, candidate in sorted(scored, key=lambda each: -each[0]):
-        if near < floor or len(pairs) == _MOST:
+    floor, unclear = max(_LEAST_CLOSENESS, background + _ABOVE_BACKGROUND), 0
+    for place, (near, candidate) in enumerate(scored):
+        is_behind = near < (floor if pairs else min(floor, _ALWAYS_HEARD))
+        if near < _LEAST_CLOSENESS or len(pairs) == _MOST or (is_behind and not is_ending):
             break
-        pair = _pair(new, candidate, near)
-        unclear += pair.scope is Scope.UNCLEAR
-        if pair.scope is Scope.SAME and can_judge(pair.old.text):
+        lead = near - (pairs[0].closeness if pairs else max(nears[place + 1], _LEAST_CLOSENESS))
+        pair = _pair(new, candidate, near, lead, near - background, others)
+        if pair.scope is Scope.DIFFERENT or not can_judge(pair.old.text):
+            continue
+        if is_behind and not pair.may_end_among_others:
+            continue
+        if pair.scope is Scope.SAME:
             pairs.append(pair)
             floor = max(floor, near - _BEHIND_THE_CLOSEST)
-        elif pair.scope is Scope.UNCLEAR and unclear <= _MOST_UNCLEAR and can_judge(pair.old.text):
+        elif unclear < _MOST_UNCLEAR and (pair.scope is Scope.UNCLEAR or place == 0):
             pairs.append(pair)
+            unclear += 1
     return pairs
 
 
-def _pair(new: Memory, candidate: Candidate, near: float) -> Pair:
-    old, owner = candidate.memory, candidate.owner
+def _pair(new: Memory, candidate: Candidate, near: float, lead: float, above: float, others: int) -> Pair:
+    old, owner, before = candidate.memory, candidate.owner, candidate.before
     texts, subjects = [old.text, new.text], [old.subject, new.subject]
     evidence = None
     if owner and all(memory.topic != "name" for memory in (old, new)):
         owned = [subject.partition(" ")[0] == owner.name for subject in subjects]
         if any(owned) or owner.evidence is not Evidence.ONE_NOTE:
             texts = [as_user(text, owner.name) for text in texts]
+            before = before and before._replace(text=as_user(before.text, owner.name))
             subjects = [
                 "" if is_owner else subject for is_owner, subject in zip(owned, subjects, strict=True)
             ]
             evidence = owner.evidence if (texts[0] == old.text) != (texts[1] == new.text) else None
-    scope = compare_scopes(wording(texts[0]), subjects[0], wording(texts[1]), subjects[1])
-    if are_items_of_one_list(old.text, new.text):
-        scope = Scope.DIFFERENT
-    return Pair(old, new, texts[0], texts[1], near, scope, evidence)
+    scope = compare_scopes(texts[0], subjects[0], texts[1], subjects[1])
+    return Pair(old, new, texts[0], texts[1], before, near, lead, above, scope, evidence, others)

@@ -1,12 +1,31 @@
 """Whether a statement is worth keeping. Losing a fact is worse than keeping chatter, so doubt keeps it."""
 
+import re
 from collections.abc import Sequence
 
 from hitherto.models.judge import Judge
-from hitherto.write.words import is_english
+from hitherto.write.words import is_english, split_words, word_set
 
 LONGEST_JUDGED = 400  # Characters. The judge was not trained on longer passages.
-_REFUSE_BELOW = 0.35
+_REFUSE_BELOW = 0.7  # The judge leans towards keeping: at this probability, most are still chatter.
+# Of the languages that the judge cannot read, and which would therefore be kept.
+_PLEASANTRIES = word_set(
+    """merci beaucoup bien bonjour bonsoir salut ça va bonne soirée journée nuit au revoir bientôt à d'accord
+    danke dank schön vielen sehr bitte hallo guten gute morgen tag abend nacht tschüss alles klar
+    gracias muchas hola buenos buenas días tardes noches adiós hasta luego vale perfecto qué tal por favor
+    grazie mille ciao buongiorno buonasera buonanotte perfetto obrigado obrigada muito olá bom boa dia noite
+    tarde tchau valeu bedankt dankjewel je wel doei goedemorgen tack takk tak hej hei så mycket tusen kiitos
+    dzień dobry dziękuję dzięki cześć děkuji ahoj köszönöm mulțumesc teşekkürler merhaba asante sana shukran
+    salaam namaste dhanyavaad arigato arigatou gozaimasu terima kasih salamat po спасибо привет дякую
+    谢谢 你好 ありがとう ありがとうございます こんにちは 감사합니다 안녕하세요
+    شكرا مرحبا תודה
+    ok k thx ty pls bye"""
+)
+# The judge takes these for requests.
+_WISH = re.compile(
+    r"(?i)i(?:['’]d| would| should)? (?:really )?(?:want|like|love|hope) to "
+    r"(?:become|study|visit|retire|move to|live|travel|learn (?!about|more|how|wh)|(?:see|do) (?-i:[A-Z]))"
+)
 
 
 def can_judge(text: str) -> bool:
@@ -21,8 +40,14 @@ def refusals(texts: Sequence[str], judge: Judge) -> list[str | None]:
 def _refusal(text: str, judge: Judge) -> str | None:
     if not any(character.isalnum() for character in text):
         return "It has no words to remember."
-    if not can_judge(text) or judge.keep_probabilities([text])[0] >= _REFUSE_BELOW:
+    if not _is_chatter(text, judge):
         return None
     if text.rstrip().endswith("?"):
         return "It reads as a question, not as a lasting fact."
     return "It reads as small talk, a passing remark or a one-off request, not as a lasting fact."
+
+
+def _is_chatter(text: str, judge: Judge) -> bool:
+    if not can_judge(text):
+        return all(word.lower in _PLEASANTRIES for word in split_words(text))
+    return not _WISH.match(text) and judge.keep_probabilities([text])[0] < _REFUSE_BELOW

@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 from hitherto.write.subjects import OWNER_WORDS, RELATIONS
 from hitherto.write.topics import touched_topics
-from hitherto.write.wording import Wording, label_different_things
+from hitherto.write.wording import Wording, are_items_of_one_list, label_different_things, wording
 from hitherto.write.words import TITLES, word_set
 
 _TAKING_OVER = word_set("over replaced replaces replacing instead succeeded succeeds new handed place now")
@@ -17,31 +17,39 @@ _GENERIC = word_set("the service app api server project") | TITLES
 class Scope(Enum):
     SAME = auto()
     UNCLEAR = auto()  # One may have taken the other's place, or be another name for them.
+    UNLIKELY = auto()  # Two subjects, but a sentence may be about more than its subject.
     DIFFERENT = auto()
 
 
-def compare_scopes(one: Wording, one_subject: str, other: Wording, other_subject: str) -> Scope:
-    if label_different_things(one, other):
+def compare_scopes(one_text: str, one_subject: str, other_text: str, other_subject: str) -> Scope:
+    one, other = wording(one_text), wording(other_text)
+    if label_different_things(one, other) or are_items_of_one_list(one_text, other_text):
         return Scope.DIFFERENT
-    mine, theirs = _keys(one_subject), _keys(other_subject)
+    mine, theirs = subject_keys(one_subject), subject_keys(other_subject)
     if mine == theirs:
         return Scope.SAME
     if mine and theirs:
-        if mine <= theirs or theirs <= mine:
-            return Scope.SAME
-        if _speaks_of(other, mine) or _speaks_of(one, theirs):
-            return Scope.SAME
-        aliases = _is_relation(mine) != _is_relation(theirs)
-        if not aliases and _tells_of_own_life(one, mine) and _tells_of_own_life(other, theirs):
-            return Scope.DIFFERENT
-        return Scope.UNCLEAR if aliases or (one.lowers | other.lowers) & _TAKING_OVER else Scope.DIFFERENT
-    (named, keys), unnamed = ((one, mine), other) if mine else ((other, theirs), one)
+        return _of_two_subjects(one, mine, other, theirs)
+    return _of_one_subject(one, mine, other) if mine else _of_one_subject(other, theirs, one)
+
+
+def _of_two_subjects(one: Wording, mine: frozenset[str], other: Wording, theirs: frozenset[str]) -> Scope:
+    if mine <= theirs or theirs <= mine or _speaks_of(other, mine) or _speaks_of(one, theirs):
+        return Scope.SAME
+    if _is_relation(mine) != _is_relation(theirs):
+        return Scope.UNCLEAR
+    if _tells_of_own_life(one, mine) and _tells_of_own_life(other, theirs):
+        return Scope.DIFFERENT
+    return Scope.UNCLEAR if (one.lowers | other.lowers) & _TAKING_OVER else Scope.UNLIKELY
+
+
+def _of_one_subject(named: Wording, keys: frozenset[str], unnamed: Wording) -> Scope:
     if _speaks_of(unnamed, keys):
         return Scope.SAME
     if _tells_of_own_life(named, keys):
-        return Scope.DIFFERENT
+        return Scope.UNLIKELY
     if _is_relation(keys) and unnamed.words and unnamed.words[0].lower in ("i", "im", "ive"):
-        return Scope.UNCLEAR if named.lowers & (OWNER_WORDS - {"my", "user"}) else Scope.DIFFERENT
+        return Scope.UNCLEAR if named.lowers & (OWNER_WORDS - {"my", "user"}) else Scope.UNLIKELY
     return Scope.UNCLEAR
 
 
@@ -55,7 +63,7 @@ def _tells_of_own_life(text: Wording, subject: frozenset[str]) -> bool:
     )
 
 
-def _keys(subject: str) -> frozenset[str]:
+def subject_keys(subject: str) -> frozenset[str]:
     return frozenset(subject.lower().split()) - _GENERIC
 
 

@@ -48,3 +48,7 @@ def is_aside(before: str) -> bool:
 
 def reaches_present(text: str) -> bool:
     return any(tense != "past" for tense in _tenses(text))
+
+
+def is_past(text: str) -> bool:
+    return set(_tenses(text)) == {"past"}

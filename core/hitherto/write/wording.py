@@ -11,6 +11,7 @@ from hitherto.write.words import (
     FUNCTION_WORDS,
     TITLES,
     Word,
+    is_ordinary,
     looks_like_name,
     split_words,
     word_set,
@@ -29,7 +30,9 @@ _HELD_TOGETHER = word_set(
     "allergy allergies allergen intolerance like dislike love hate hobby hobbies interest language skill pet "
     "child children kid friend medication medicine meds condition goal sport certification subscription"
 )
+_NOT_NAMES = TITLES | word_set("mum mom dad")
 _LABEL = re.compile(r"([^:]{1,40}): ")
+_INFLECTIONS = ("s", "ed", "ing", "ly", "er")
 _STEM = 4
 _LONGEST_LABEL = 4
 
@@ -51,7 +54,7 @@ def wording(text: str) -> Wording:
     names = {mention.first: (mention.display.lower(), mention.kinds[0]) for mention in known} | {
         index: (word.lower, "")
         for index, word in enumerate(words)
-        if index not in covered and looks_like_name(word) and word.lower not in TITLES
+        if index not in covered and looks_like_name(word) and word.lower not in _NOT_NAMES
     }
     ordered = tuple(dict.fromkeys(names[index] for index in sorted(names)))
     lowers = frozenset(word.lower for word in words)
@@ -74,6 +77,8 @@ def covers(kept: Wording, hidden: Wording, *, surely_alike: bool = False) -> boo
         return False
     if kept.negated != hidden.negated and are_twins(kept, hidden):
         return False
+    if _rare_words(hidden) - _stems(kept) and _rare_words(kept) - _stems(hidden):
+        return False  # Names typed in lower case: "furosemide", "bumetanide".
     return (
         hidden.figures <= figures(kept.words)
         and all(_has_name(kept, name) for name, _ in hidden.names)
@@ -86,15 +91,34 @@ def words_lost(kept: Wording, hidden: Wording) -> int:
     return len(_stems(hidden) - _stems(kept))
 
 
+def words_shared(one: Wording, other: Wording) -> int:
+    return len(_stems(one) & _stems(other))
+
+
 def _stems(text: Wording) -> set[str]:
     telling = (word.lower for word in text.words if word.lower not in _EMPTY_WORDS and len(word.lower) > 2)
-    return {lower.removesuffix("s").removesuffix("ing").removesuffix("e")[:_STEM] for lower in telling}
+    return set(map(_stem, telling))
+
+
+def _rare_words(text: Wording) -> set[str]:
+    lowers = (word.text for word in text.words if word.text.isalpha() and word.text.islower())
+    nouns = (lower for lower in lowers if len(lower) > 6 and not lower.endswith(_INFLECTIONS))
+    return {_stem(noun) for noun in nouns if not is_ordinary(noun)}
+
+
+def _stem(lower: str) -> str:
+    return lower.removesuffix("s").removesuffix("ing").removesuffix("e")[:_STEM]
 
 
 def _has_name(text: Wording, name: str) -> bool:
     if name in text.lowers or not text.lowers.isdisjoint((name.removesuffix("s"), f"{name}s")):
         return True
-    return len(name) > 2 and name in "".join(word.lower[0] for word in text.words)  # "SRE"
+    return len(name) > 1 and name in "".join(_initials(text, capitals=len(name) == 2))
+
+
+def _initials(text: Wording, *, capitals: bool) -> list[str]:
+    """In which "SRE" is found for "site reliability engineer", and "NB" for "New Brunswick"."""
+    return [word.lower[0] if word.text.istitle() or not capitals else " " for word in text.words]
 
 
 def _reordered(one: Wording, other: Wording) -> bool:

@@ -1,0 +1,48 @@
+"""Puts a question about the owner into the first person, whatever it calls them."""
+
+import re
+
+from hitherto.store.reader import Reader
+from hitherto.write.owner import Evidence, as_user, find_owner_name
+from hitherto.write.words import looks_like_name, split_words
+
+_FEWEST_WORDS = 3  # Fewer are keywords, and the name among them is meant as one.
+_MOST_NAMES = 2
+_OWNER = re.compile(r"(?i)\b(?:i|me|my|he|him|his|she|her|they|them|their|user)\b")
+
+# Assistants ask about "the user"; most memories say "I".
+_FIRST_PERSON = [
+    (re.compile(rf"(?i)\b{third}\b".replace("USER", "(?:he|she|they|(?:the )?user)")), first)
+    for third, first in [
+        ("(?:(?:the )?user['’]s|his|her|their)", "my"),
+        ("(?:does|do) USER", "do I"),
+        ("(?:is|are) USER", "am I"),
+        ("(?:has|have) USER", "have I"),
+        ("(?:he|she|they|the user)", "I"),
+        ("(?:him|them)", "me"),
+    ]
+]
+
+
+def in_first_person(query: str) -> str:
+    for third, first in _FIRST_PERSON:
+        query = third.sub(first, query)
+    return query
+
+
+def asks_about_owner(query: str) -> bool:
+    return _OWNER.search(query) is not None
+
+
+def without_owner_name(reader: Reader, query: str) -> str:
+    """ "Where does Tane work?" would find whatever names Tane before "I work at the mill"."""
+    words = split_words(query)
+    names = [word.text for word in words if looks_like_name(word)]
+    if len(words) < _FEWEST_WORDS or not (name := sure_owner_name(reader, names)):
+        return query
+    return in_first_person(as_user(query, name, "the user"))
+
+
+def sure_owner_name(reader: Reader, names: list[str]) -> str | None:
+    owner = find_owner_name(reader, names[:_MOST_NAMES], "")
+    return owner.name if owner and owner.evidence is not Evidence.ONE_NOTE else None
