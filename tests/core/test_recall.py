@@ -1,4 +1,5 @@
 from datetime import datetime
+from itertools import permutations
 
 import pytest
 from hypothesis import given
@@ -98,3 +99,13 @@ def test_other_peoples_facts_do_not_crowd_out_the_owners(memories):
     )
     store(memories, *(f"{name} Varga lives in Oslo" for name in names))
     assert texts(memories.recall("where do I live?"))[0] == "My flat is in the old town of Graz"
+
+
+def test_the_owners_fact_leads_a_crowd_and_the_crowd_can_still_be_asked_for(memories):
+    names = ["".join(parts).title() for parts in permutations(["ka", "lo", "mi", "ren", "tav"], 3)]
+    crowd = [f"{name} lives in {'Oslo' if name.startswith('Ka') else 'Lima'}" for name in names]
+    own = ["We bought a farmhouse outside Tartu and moved in", "I keep bees", "I like long walks"]
+    memories.store_verbatim([Statement(text) for text in own + crowd])
+    assert memories.recall("Where do I live?")[0].memory.text == own[0]
+    for query in ("Who do I know in Oslo?", "which of my contacts live in oslo?"):
+        assert [hit.memory.text.split()[-1] for hit in memories.recall(query)[:3]] == ["Oslo"] * 3

@@ -8,7 +8,11 @@ from hitherto.write.words import looks_like_name, split_words
 
 _FEWEST_WORDS = 3  # Fewer are keywords, and the name among them is meant as one.
 _MOST_NAMES = 2
-_OWNER = re.compile(r"(?i)\b(?:i|me|my|he|him|his|she|her|they|them|their|user)\b")
+_OTHERS = re.compile(
+    r"(?i)\b(?:who|whose|whom|(?:any|some|every)(?:one|body)|people|else|others?|know|"
+    r"(?:my|his|her|their|our|which|what|many) (?:\w+ )?(?!(?:doe|wa|ha|hi)s\b)\w{2,}[^\Wsui]s)\b"
+)
+_OWNER = re.compile(r"(?i)\b(?:i|me|my|mine|he|him|his|she|hers?|they|them|their|user)\b")
 
 # Assistants ask about "the user"; most memories say "I".
 _FIRST_PERSON = [
@@ -32,6 +36,11 @@ def in_first_person(query: str) -> str:
 
 def asks_about_owner(query: str) -> bool:
     return _OWNER.search(query) is not None
+
+
+def asks_only_about_owner(query: str) -> bool:
+    """As "Where do I live?" does, and neither "Who do I know in Oslo?" nor "Where do my clients live?"."""
+    return not (_OTHERS.search(query) or any(map(looks_like_name, split_words(query))))
 
 
 def without_owner_name(reader: Reader, query: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 
-from hitherto.read.asking import asks_about_owner
+from hitherto.read.asking import asks_about_owner, asks_only_about_owner
 from hitherto.store.search import Match
 from hitherto.times import local_day, now, to_micros
 from hitherto.write.analysis import topic_in
@@ -16,6 +16,7 @@ _COSINE_WEIGHT = 0.5
 _KEYWORD_WEIGHT = 0.55
 _TOPIC_BONUS = 0.06
 _OTHER_SUBJECT_PENALTY = 0.28
+_STRANGER_PENALTY = 0.5
 _PERIOD_BONUS = 0.3
 _SAME_TALK_BONUS = 0.08  # What was said around the best match often completes it.
 _ONE_TALK = 3600 * 1_000_000
@@ -36,8 +37,8 @@ def is_about_another(match: Match, query: str) -> bool:
     return bool(match.subject) and not any(part in query.lower() for part in match.subject.lower().split())
 
 
-def rank(query: str, matches: Sequence[Match]) -> list[tuple[str, float]]:
-    """Each relevant (fact, score), the best first."""
+def rank(query: str, matches: Sequence[Match], familiar: set[str] | None = None) -> list[tuple[str, float]]:
+    """Each relevant (fact, score), the best first. `familiar` are the subjects that stand out of a crowd."""
     topic = topic_in(query)
     on_topic = [_TOPIC_BONUS * (topic is not None and match.topic == topic) for match in matches]
     relevance = [_relevance(match) + bonus for match, bonus in zip(matches, on_topic, strict=True)]
@@ -50,6 +51,7 @@ def rank(query: str, matches: Sequence[Match]) -> list[tuple[str, float]]:
     floor = max(_RELEVANT, _SHARE_OF_BEST * best)
     periods, moment = _periods(query), to_micros(now())
     ended_bonus = _ENDED_BONUS if _ASKS_WHAT_CAME_BEFORE.search(query) else 0
+    only_owner = familiar is not None and asks_only_about_owner(query)
     best_said = max(matches, key=_fit).said
     scores: dict[str, float] = {}
     for match, relevant, bonus, off in zip(matches, relevance, on_topic, off_subject, strict=True):
@@ -58,7 +60,8 @@ def rank(query: str, matches: Sequence[Match]) -> list[tuple[str, float]]:
         score = _fit(match) + bonus + _SAME_TALK_BONUS * (abs(match.said - best_said) < _ONE_TALK)
         score += _RECENCY_BONUS * 0.5 ** (max(0, moment - match.said) / _HALF_AS_RECENT)
         if off:
-            score -= _OTHER_SUBJECT_PENALTY
+            is_stranger = familiar and match.subject not in familiar and only_owner
+            score -= _STRANGER_PENALTY if is_stranger else _OTHER_SUBJECT_PENALTY
         if match.valid_to is not None:
             score += ended_bonus
         if periods and any(start <= at < end for start, end in periods for at in (match.said, match.about)):

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 FEWEST_SEARCHED = 16
 _MOST_SEARCHED = 4096
-_CROWDED = 0.9
+_CROWDED = 0.6
 
 
 def recall(
@@ -41,11 +41,16 @@ def recall(
     with reader.db.reading():
         while True:
             matches = search(reader, matchable, wanted, vector, words, prefix=prefix)
+            familiar = None
             if about_owner and _is_crowded(matches, query):
                 # Where a hundred other people live would crowd out where the owner does.
-                familiar = SubjectReader(reader, recent_subjects(reader).recurring)
-                matches += search(familiar, matchable, wanted, vector, words, prefix=prefix)
-            ranked = rank(query, _with_owner_unnamed(reader, matches) if about_owner else matches)
+                familiar = recent_subjects(reader).recurring
+                matches += search(
+                    SubjectReader(reader, familiar), matchable, wanted, vector, words, prefix=prefix
+                )
+            if about_owner:
+                matches = _with_owner_unnamed(reader, matches, familiar)
+            ranked = rank(query, matches, familiar)
             hits = _Answers(reader, where, follows_chains).best(ranked, limit)
             # Many matches can be one fact: its wordings and its past.
             if len(hits) == limit or len(ranked) < wanted or wanted >= _MOST_SEARCHED:
@@ -61,10 +66,14 @@ def _is_crowded(matches: Sequence[Match], query: str) -> bool:
     return about_others > _CROWDED * max(len(matches), FEWEST_SEARCHED)
 
 
-def _with_owner_unnamed(reader: Reader, matches: list[Match]) -> list[Match]:
+def _with_owner_unnamed(reader: Reader, matches: list[Match], familiar: set[str] | None) -> list[Match]:
     """ "Tane lives in Rotorua" is about nobody else, if Tane is the owner."""
     subjects = Counter(match.subject for match in matches if match.subject.istitle())
-    names = [subject.partition(" ")[0] for subject, count in subjects.most_common() if count > 1]
+    names = [
+        subject.partition(" ")[0]
+        for subject, count in subjects.most_common()
+        if (subject in familiar if familiar else count > 1)
+    ]
     if not (owner := sure_owner_name(reader, names)):
         return matches
     return [
