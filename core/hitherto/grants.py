@@ -5,7 +5,7 @@ from typing import Any
 from hitherto.limits import checked_client, checked_space
 from hitherto.model import Grant
 from hitherto.store import snapshots
-from hitherto.store.category_names import CategoryNames
+from hitherto.store.category_names import CategoryNames, was_renamed_elsewhere
 from hitherto.store.database import Database
 from hitherto.store.settings import Settings
 
@@ -21,7 +21,7 @@ class Grants:
 
     def all(self) -> dict[str, Grant]:
         stored, names = self._settings.local(_KEY, {}), self._settings.category_names()
-        return {client: _to_grant(grant, names) for client, grant in stored.items()}
+        return {client: _to_grant(grant, names, self._db) for client, grant in stored.items()}
 
     def get(self, client: str) -> Grant:
         return next((g for name, g in self.all().items() if name.casefold() == client.casefold()), Grant())
@@ -50,13 +50,19 @@ def _to_json(grant: Grant, names: CategoryNames) -> dict[str, Any]:
     return {
         "spaces": None if grant.spaces is None else sorted(map(checked_space, grant.spaces)),
         "categories": None if grant.categories is None else sorted(map(names.label_of, grant.categories)),
+        "names": {names.label_of(name): name for name in grant.categories or ()},
         "read_only": grant.read_only,
         "ask_first": grant.ask_first,
     }
 
 
-def _to_grant(stored: dict[str, Any], names: CategoryNames) -> Grant:
-    labels = stored["categories"]
+def _to_grant(stored: dict[str, Any], names: CategoryNames, db: Database) -> Grant:
+    def is_as_granted(label: str) -> bool:
+        """Whoever turned "Notes" into "Therapy" on another device could not see this grant."""
+        granted = stored.get("names", {}).get(label, label)
+        return names.name_of(label) == granted or not was_renamed_elsewhere(db, label)
+
+    labels = stored["categories"] and filter(is_as_granted, stored["categories"])
     return Grant(
         spaces=None if stored["spaces"] is None else frozenset(stored["spaces"]),
         categories=None if labels is None else frozenset(map(names.name_of, labels)),

@@ -127,16 +127,32 @@ def other(tmp_path):
         yield opened
 
 
-def test_grants_and_rules_follow_a_rename_on_another_device(memories, job, other):
+def test_a_rename_on_another_device_suspends_grants_and_keeps_rules(memories, job, other):
     send(memories, other)
     other.categories.rename("Work", "Job")
     apart = file(memories, "My manager is Priya", "Work")
     send(other, memories)
-    assert names(memories, job) == names(memories, apart) == {"Job"}
-    assert seen(memories) == sorted([job, apart])
+    assert seen(memories) == []
     other.undo()
     send(other, memories)
     assert names(memories, job) == names(memories, apart) == {"Work"}
+    other.categories.rename("Work", "Job")
+    send(other, memories)
+    memories.grants.set("Cursor", Grant(categories=frozenset({"Job"})))
+    assert names(memories, job) == names(memories, apart) == {"Job"}
+    assert seen(memories) == sorted([job, apart])
+
+
+@pytest.mark.parametrize("name", ["Notes", "Goals and progress"])
+def test_a_category_put_to_another_use_elsewhere_opens_nothing(memories, other, tmp_path, name):
+    for store in (memories, other):
+        store.categories.add("Notes")
+    memories.grants.set("Cursor", Grant(categories=frozenset({name})))
+    other.categories.rename(name, "Therapy")
+    secret = file(other, "I see a therapist for PTSD", "Therapy")
+    other.export(path := tmp_path / "all.jsonl")
+    memories.import_file(path)
+    assert (memories.get(secret).category, seen(memories)) == ("Therapy", [])
 
 
 def test_a_category_that_takes_a_name_over_gets_neither_its_grants_nor_its_rules(
@@ -149,7 +165,7 @@ def test_a_category_that_takes_a_name_over_gets_neither_its_grants_nor_its_rules
     travel(1000)
     for _, change in reversed(list(other.log.read())):
         memories.log.receive([change])
-        assert seen(memories) == [job]
+        assert seen(memories) in ([job], [])
         assert [memory.id for memory in memories.retention.preview()[0].memories] == [job]
     assert memories.get(private).category == "Work"
 
@@ -159,7 +175,7 @@ def test_a_new_category_under_a_name_that_was_given_up_is_not_granted(memories, 
     other.categories.add("Work", "Undercover assignments")
     secret = file(other, "My cover name is Wren", "Work")
     send(other, memories)
-    assert (seen(memories), memories.get(secret).category) == ([job], "Work")
+    assert (seen(memories), memories.get(secret).category) == ([], "Work")
 
 
 def test_the_name_of_a_removed_category_opens_none_of_its_memories(memories, job):
@@ -228,7 +244,7 @@ STEPS = st.tuples(st.integers(0, 1), st.sampled_from(["rename", "add", "remove"]
 
 @settings(max_examples=40)
 @given(st.lists(STEPS, max_size=10), st.randoms())
-def test_no_renames_in_any_order_change_what_a_grant_shows(tmp_path_factory, steps, random):
+def test_no_renames_in_any_order_widen_a_grant(tmp_path_factory, steps, random):
     def add(device, category):
         draft = device.caller.draft()
         draft.add(memory := Memory(new_id(), "A fact", now(), now(), category=category))
@@ -248,5 +264,5 @@ def test_no_renames_in_any_order_change_what_a_grant_shows(tmp_path_factory, ste
         random.shuffle(changes)
         for change in changes:
             c.log.receive([change])
-            assert seen(c) == [job]
+            assert seen(c) in ([job], [])
         assert checks.tables_unlike_the_log(c.parts.db) == []

@@ -1,7 +1,7 @@
 """What each category is called now.
 
 Changes, grants and retention rules hold a category's label, which is its first name and never changes. A
-rename is one shared setting, so in whatever order things arrive, it moves no memory into or out of a grant.
+rename is one shared setting, so in whatever order things arrive, it moves no memory into a grant.
 """
 
 import json
@@ -58,6 +58,12 @@ class CategoryNames:
 
 def setting_for(label: str) -> str:
     return f"{_BEFORE}{label}{_AFTER}"
+
+
+def was_renamed_elsewhere(db: Database, label: str) -> bool:
+    """On another device, or in an imported backup."""
+    target = SETTING_PREFIX + setting_for(label)
+    return bool(db.rows("SELECT 1 FROM changes WHERE owner = ? AND NOT local LIMIT 1", (target,)))
 
 
 def is_rename(target: str) -> bool:
