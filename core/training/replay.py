@@ -13,7 +13,6 @@ from hitherto.model import Memory, Relation, Statement
 from hitherto.write.analysis import analyse
 from hitherto.write.decision import Candidate, Verdict
 from hitherto.write.intake import Intake
-from hitherto.write.owner import as_user
 from hitherto.write.pipeline import Pipeline
 from hitherto.write.writer import Writer
 from training.base import rows
@@ -55,7 +54,7 @@ def _about_strangers() -> list[str]:
 def _episodes() -> list[str]:
     """As the owner's own: they resemble many facts, and conflict with few."""
     notes = (line.text for life in threaded_lives(EPISODES) for line in life.marked("+"))
-    return [as_user(note, subject) for note in notes if (subject := analyse(note).subject).istitle()]
+    return [note.replace(subject, "User") for note in notes if (subject := analyse(note).subject).istitle()]
 
 
 def _lived(life: dict[str, Any], memories: Memories) -> list[Meeting]:

@@ -353,3 +353,31 @@ def test_a_question_may_call_the_owner_by_name(memories):
     say(memories, "My name is Tane Walker", *notes, "Started at Fonterra as a lab technician")
     assert memories.recall("Where does Tane work?")[0].memory.text.startswith("Started at Fonterra")
     assert {hit.memory.text for hit in memories.recall("Tane")} >= set(notes)
+
+
+@pytest.mark.parametrize(
+    "namesake", ["Anna Schmidt lives in Kiel", "Anna-Lena lives in Mainz", "Anna van Dijk has moved to Delft"]
+)
+def test_a_namesake_is_not_the_owner(memories, namesake):
+    say(memories, "My name is Anna Weber", "I live in Bremen", namesake)
+    assert {"I live in Bremen", namesake} <= current(memories)
+    name = namesake.partition(" lives")[0].partition(" has")[0]
+    assert memories.recall(f"Where does {name} live?")[0].memory.text == namesake
+    assert [old.text for old in memories.remember("Anna Weber has moved to Ulm").replaced] == [
+        "I live in Bremen"
+    ]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    rows("""
+        I own a boat -> I sold the boat trailer
+        I take insulin -> I dropped my insulin pen
+        I play guitar -> I sold my old guitar
+        I'm allergic to cats -> I gave away my cat
+    """),
+    ids=" -> ".join,
+)
+def test_the_end_of_something_else_hides_nothing(memories, texts):
+    say(memories, *texts)
+    assert current(memories) == set(texts)

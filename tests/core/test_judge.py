@@ -64,9 +64,15 @@ def test_thanks_and_greetings_in_other_languages_are_refused(judge):
     assert refusals(["danke, ich bin jetzt Vegetarier"], judge) == [None]
 
 
-def test_a_wish_is_not_taken_for_a_request(judge):
-    assert refusals(["I'd like to see Petra some day.", "I want to study law"], judge) == [None, None]
-    assert all(refusals(["I want to know how tides work", "I'd like to see a shorter version"], judge))
+def test_a_wish_or_a_need_is_not_taken_for_a_request(judge):
+    lasting = ["I'd like to see Petra some day.", "I want to study law", "Call me Jo", "I need an EpiPen"]
+    assert not any(refusals([*lasting, "I need step-free access", "Host h43 exposes port 443"], judge))
+    passing = [
+        "I want to know how tides work",
+        "I'd like to see a shorter version",
+        "I need a synonym for big",
+    ]
+    assert all(refusals(passing, judge))
 
 
 @pytest.mark.parametrize(

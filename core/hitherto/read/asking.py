@@ -3,7 +3,7 @@
 import re
 
 from hitherto.store.reader import Reader
-from hitherto.write.owner import Evidence, as_user, find_owner_name
+from hitherto.write.owner import Evidence, OwnerName, find_owner_name
 from hitherto.write.words import looks_like_name, split_words
 
 _FEWEST_WORDS = 3  # Fewer are keywords, and the name among them is meant as one.
@@ -47,11 +47,11 @@ def without_owner_name(reader: Reader, query: str) -> str:
     """ "Where does Tane work?" would find whatever names Tane before "I work at the mill"."""
     words = split_words(query)
     names = [word.text for word in words if looks_like_name(word)]
-    if len(words) < _FEWEST_WORDS or not (name := sure_owner_name(reader, names)):
+    if len(words) < _FEWEST_WORDS or not (owner := sure_owner_name(reader, names)):
         return query
-    return in_first_person(as_user(query, name, "the user"))
+    return in_first_person(owner.replaced(query, "the user"))
 
 
-def sure_owner_name(reader: Reader, names: list[str]) -> str | None:
+def sure_owner_name(reader: Reader, names: list[str]) -> OwnerName | None:
     owner = find_owner_name(reader, names[:_MOST_NAMES], "")
-    return owner.name if owner and owner.evidence is not Evidence.ONE_NOTE else None
+    return owner if owner and owner.evidence is not Evidence.ONE_NOTE else None

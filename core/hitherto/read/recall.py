@@ -76,9 +76,7 @@ def _with_owner_unnamed(reader: Reader, matches: list[Match], familiar: set[str]
     ]
     if not (owner := sure_owner_name(reader, names)):
         return matches
-    return [
-        each._replace(subject="") if each.subject.partition(" ")[0] == owner else each for each in matches
-    ]
+    return [each._replace(subject="") if owner.is_subject(each.subject) else each for each in matches]
 
 
 class _Answers:

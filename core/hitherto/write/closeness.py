@@ -25,7 +25,7 @@ def share_topic(new: Memory, old: Memory) -> bool:
 def closeness(new: Memory, old: Memory, similarity: float, owner: OwnerName | None = None) -> float:
     """By meaning alone, all notes that use the owner's name are close."""
     shared = set(new.entities) & set(old.entities)
-    names_owner = owner is not None and any(name.partition(" ")[0] == owner.name for name in shared)
+    names_owner = owner is not None and any(map(owner.is_subject, shared))
     touches = not share_topic(new, old) and not _topics(new).isdisjoint(_topics(old))
     return rough_closeness(new, old, similarity) + _SHARED_TOPIC * touches + _OWNER_NAME_IN_BOTH * names_owner
 

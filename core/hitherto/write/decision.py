@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from hitherto.model import Memory, Relation
 from hitherto.models.judge import Judge
 from hitherto.write.employment import may_change_employer
+from hitherto.write.endings import ends_something_else, tells_of_an_end
 from hitherto.write.hearing import Heard, hear
 from hitherto.write.merging import lossless_merge
 from hitherto.write.odds import Chances, chances
@@ -37,6 +38,9 @@ _VERY_CLOSE = 0.5
 _MOST_ASKED = 2
 _ADDS = re.compile(r"(?i)\b(?:also|as well|on top of|in addition|alongside)\b|\btoo\W*$")
 _ASIDE = re.compile(r", (?:which|who)\b.*")
+_ON_ALLERGY = re.compile(
+    r"(?i)allerg|tolera|react|outgr|grown out|desensiti|\bcan (?:now )?(?:eat|have|take)\b"
+)
 _EXCLUSIVE = word_set("only alone solely exclusively")
 
 
@@ -78,12 +82,25 @@ def _merge(heard: Heard, chance: Chances) -> Verdict | None:
 
 def _is_sure_change(heard: Heard, chance: Chances) -> bool:
     pair = heard.pair
-    return chance.change >= _REPLACE and _judge_sees_a_change(heard) and _may_act(pair) and not _adds(pair)
+    return (
+        chance.change >= _REPLACE
+        and _judge_sees_a_change(heard)
+        and _may_act(pair)
+        and not _may_hold_too(pair)
+    )
 
 
 def _judge_sees_a_change(heard: Heard) -> bool:
     readings = (*heard.reading, heard.against_before)
     return any(scores.replaces >= _JUDGE_SEES_A_CHANGE for scores in readings if scores)
+
+
+def _may_hold_too(pair: Pair) -> bool:
+    """Where the judge is often sure and wrong, or where that could do harm."""
+    if pair.old.topic == "allergy" and not _ON_ALLERGY.search(pair.new_text):
+        return True
+    old, new = wording(pair.old_text), wording(pair.new_text)
+    return _adds(pair) or (tells_of_an_end(pair.new_text) and ends_something_else(old, new))
 
 
 def _adds(pair: Pair) -> bool:

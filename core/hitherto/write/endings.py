@@ -1,13 +1,49 @@
 """News that something is over, which may end several facts: "I left Acme", "I sold the boat"."""
 
 import re
+from collections.abc import Sequence
+
+from hitherto.write.wording import Wording
+from hitherto.write.words import CALENDAR, FUNCTION_WORDS, Word, word_set
 
 _OVER = re.compile(
     r"(?i)\b(?:left|quit|resigned|retired|fired|laid off|last day|graduated|finished|ended|closed|shut down|"
     r"sold|cancell?ed|called off|stopped|g[ai]ven? (?:up|away|back)|no longer|any ?more|got rid|dropped|"
     r"(?:moved|took me|came) off|moved out|split up|broke up|divorced|died|passed away)\b"
 )
+_ONE_OF_SEVERAL = word_set("old spare second other")
+_AS_GOOD_AS_THE_THING = word_set(
+    "subscription membership account contract plan lessons class classes course club team job role habit "
+    "diet lease policy service tablets pills business"
+)
+_NOT_THINGS = (
+    FUNCTION_WORDS
+    | CALENDAR
+    | word_set("today yesterday tonight again altogether anymore too off out away back down over either")
+)
 
 
 def tells_of_an_end(text: str) -> bool:
     return _OVER.search(text) is not None
+
+
+def ends_something_else(old: Wording, new: Wording) -> bool:
+    """ "I sold the boat trailer" leaves the boat, and "I sold my old guitar" the playing."""
+    things = {word.lower for word in old.words if _is_thing(word)}
+    words = new.words
+    named = [index for index, word in enumerate(words) if word.lower in things and index]
+    return bool(named) and all(
+        (words[index - 1].lower in _ONE_OF_SEVERAL and words[index - 1].lower not in old.lowers)
+        or (_is_last_but_one(words, index) and words[-1].lower not in old.lowers | _AS_GOOD_AS_THE_THING)
+        for index in named
+    )
+
+
+def _is_last_but_one(words: Sequence[Word], index: int) -> bool:
+    last = words[-1]
+    is_noun = _is_thing(last) and last.text.islower() and not last.lower.endswith(("ly", "ed"))
+    return index == len(words) - 2 and is_noun and last.start == words[index].end + 1
+
+
+def _is_thing(word: Word) -> bool:
+    return len(word.lower) > 2 and word.lower.isalpha() and word.lower not in _NOT_THINGS

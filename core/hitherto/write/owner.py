@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 from hitherto.store.mentions import Usage, about_own_name, first_usages
 from hitherto.store.reader import Reader
-from hitherto.write.subjects import OWNER_WORDS, RELATIONS, is_verb, subject_of
+from hitherto.write.subjects import NAME_PARTICLES, OWNER_WORDS, RELATIONS, is_verb, subject_of
 from hitherto.write.words import Word, is_ordinary, looks_like_name, split_words, word_set
 
 _USAGES_READ = 16
 _NOTE_WORDS = 9
 _NOTES_TO_BE_SURE = 2
+_MORE_OF_A_NAME = rf"(?:-\w+| (?:(?:{'|'.join(sorted(NAME_PARTICLES))}) )*[A-ZÀ-ÞĀ-Ž]\w+)"
 _DECLARATION = re.compile(
-    r"(?i:\b(?:my (?:\w+ )?name(?: is|['’]s)|user['’]s (?:\w+ )?name is|^name(?: is|:)|call me|"
+    r"(?m)(?i:\b(?:my (?:\w+ )?name(?: is|['’]s)|user['’]s (?:\w+ )?name is|^name(?: is|:)|call me|"
     r"(?:^|i |user |he |she |they )go(?:es)? by|user is (?:called|named)|"
     r"to be (?:called|addressed as)) )(\w+)"
 )
@@ -32,6 +33,16 @@ class Evidence(Enum):
 class OwnerName(NamedTuple):
     name: str
     evidence: Evidence
+    rest: str = ""  # Of the whole name, where it is known: " Weber", "-ho Park".
+
+    def is_subject(self, subject: str) -> bool:
+        parts = re.findall(r"\w+", subject)
+        return bool(parts) and parts == re.findall(r"\w+", self.name + self.rest)[: len(parts)]
+
+    def replaced(self, text: str, user: str = "User") -> str:
+        """The judge knows the owner as "User". Anna Schmidt and Anna-Lena are not Anna Weber."""
+        rest = "".join(f"(?:{re.escape(part)})?" for part in re.findall(r"\W\w+", self.rest))
+        return re.sub(rf"\b{re.escape(self.name)}{rest}\b(?!{_MORE_OF_A_NAME})", user, text)
 
 
 def find_owner_name(reader: Reader, names: list[str], new_text: str) -> OwnerName | None:
@@ -42,15 +53,22 @@ def find_owner_name(reader: Reader, names: list[str], new_text: str) -> OwnerNam
     """
     if not names:
         return None
-    said = " ".join(about_own_name(reader, _USAGES_READ))
+    said = "\n".join(about_own_name(reader, _USAGES_READ))
     if declared := {match[1].casefold() for match in _DECLARATION.finditer(said)}:
         given = [name for name in names if name.casefold() in declared]
-        return OwnerName(given[0], Evidence.DECLARED) if given else None
-    notes = {name: _notes(name, first_usages(reader, name, _USAGES_READ), new_text) for name in names}
+        return OwnerName(given[0], Evidence.DECLARED, _rest(given[0], said)) if given else None
+    usages = {name: first_usages(reader, name, _USAGES_READ) for name in names}
+    notes = {name: _notes(name, usages[name], new_text) for name in names}
     best, *others = sorted(names, key=lambda name: -notes[name])
-    if notes[best] >= _NOTES_TO_BE_SURE and all(notes[other] * 2 < notes[best] for other in others):
-        return OwnerName(best, Evidence.NOTES)
-    return OwnerName(best, Evidence.ONE_NOTE) if notes[best] else None
+    if not notes[best]:
+        return None
+    is_sure = notes[best] >= _NOTES_TO_BE_SURE and all(notes[other] * 2 < notes[best] for other in others)
+    first_said = usages[best][0].text if usages[best] else new_text
+    return OwnerName(best, Evidence.NOTES if is_sure else Evidence.ONE_NOTE, _rest(best, first_said))
+
+
+def _rest(name: str, text: str) -> str:
+    return max(re.findall(rf"\b{re.escape(name)}({_MORE_OF_A_NAME}*)", text), key=len, default="")
 
 
 def _notes(name: str, usages: list[Usage], new_text: str) -> int:
@@ -110,8 +128,3 @@ def _is_introduced(text: str, words: list[Word], index: int) -> bool:
     before = [word.lower for word in words[max(0, index - 2) : index]]
     adjoins = bool(before) and text[words[index - 1].end : words[index].start] in (" ", ", ")
     return adjoins and (before[-1] in _INTRODUCING or before == ["name", "is"])
-
-
-def as_user(text: str, name: str, user: str = "User") -> str:
-    """The judge knows the owner as "User"."""
-    return re.sub(rf"\b{re.escape(name)}(?:-\w+)?(?: [A-Z][a-z]+)?\b", user, text)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from hitherto.model import Memory
 from hitherto.write.closeness import closeness
 from hitherto.write.endings import tells_of_an_end
-from hitherto.write.owner import Evidence, OwnerName, as_user
+from hitherto.write.owner import Evidence, OwnerName
 from hitherto.write.policy import can_judge
 from hitherto.write.scope import Scope, compare_scopes
 from hitherto.write.wording import wording, words_shared
@@ -100,10 +100,10 @@ def _pair(new: Memory, candidate: Candidate, near: float, lead: float, above: fl
     texts, subjects = [old.text, new.text], [old.subject, new.subject]
     evidence = None
     if owner and all(memory.topic != "name" for memory in (old, new)):
-        owned = [subject.partition(" ")[0] == owner.name for subject in subjects]
+        owned = [owner.is_subject(subject) for subject in subjects]
         if any(owned) or owner.evidence is not Evidence.ONE_NOTE:
-            texts = [as_user(text, owner.name) for text in texts]
-            before = before and before._replace(text=as_user(before.text, owner.name))
+            texts = [owner.replaced(text) for text in texts]
+            before = before and before._replace(text=owner.replaced(before.text))
             subjects = [
                 "" if is_owner else subject for is_owner, subject in zip(owned, subjects, strict=True)
             ]

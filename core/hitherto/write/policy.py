@@ -7,7 +7,7 @@ from hitherto.models.judge import Judge
 from hitherto.write.words import is_english, split_words, word_set
 
 LONGEST_JUDGED = 400  # Characters. The judge was not trained on longer passages.
-_REFUSE_BELOW = 0.7  # The judge leans towards keeping: at this probability, most are still chatter.
+_REFUSE_BELOW = 0.5
 # Of the languages that the judge cannot read, and which would therefore be kept.
 _PLEASANTRIES = word_set(
     """merci beaucoup bien bonjour bonsoir salut ça va bonne soirée journée nuit au revoir bientôt à d'accord
@@ -21,10 +21,15 @@ _PLEASANTRIES = word_set(
     شكرا مرحبا תודה
     ok k thx ty pls bye"""
 )
-# The judge takes these for requests.
-_WISH = re.compile(
+# The judge takes these for requests, or for a program's output.
+_LASTS = re.compile(
     r"(?i)i(?:['’]d| would| should)? (?:really )?(?:want|like|love|hope) to "
     r"(?:become|study|visit|retire|move to|live|travel|learn (?!about|more|how|wh)|(?:see|do) (?-i:[A-Z]))"
+    r"|(?:please |just |you can )?call me (?-i:[A-Z])\w+\W*$"
+    r"|(?:i|we) (?:always )?(?:need|require) (?:an? |my )?(?:[\w-]+ )?(?:wheelchair|ramp|accessible|"
+    r"hearing|epi-?pen|inhaler|insulin|oxygen|dialysis|medication|glasses|lenses|crutches|cane|walker|carer|"
+    r"guide dog|captions|subtitles|large print|screen reader|interpreter|\w+-free)\b[^?]*$"
+    r"|(?:host|server|service|node|room|site|cluster|database) \S*\d\S* (?!(?:is|was|has) )[a-z]+s "
 )
 
 
@@ -50,4 +55,4 @@ def _refusal(text: str, judge: Judge) -> str | None:
 def _is_chatter(text: str, judge: Judge) -> bool:
     if not can_judge(text):
         return all(word.lower in _PLEASANTRIES for word in split_words(text))
-    return not _WISH.match(text) and judge.keep_probabilities([text])[0] < _REFUSE_BELOW
+    return not _LASTS.match(text) and judge.keep_probabilities([text])[0] < _REFUSE_BELOW

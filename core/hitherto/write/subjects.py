@@ -3,6 +3,7 @@
 from hitherto.write.words import TITLES, Word, looks_like_name, word_set
 
 OWNER_WORDS = word_set("i im ive my me mine myself we our us user")
+NAME_PARTICLES = word_set("van von de der da di al bin")
 _RELATION_GROUPS = (
     "mother/mum/mom/mam/mama/mamá/maman/amma/mummy/mommy father/dad/papa/papá/appa/daddy "
     "parents sister/sis brother/bro son daughter "
@@ -74,7 +75,7 @@ def is_verb(word: Word) -> bool:
 def _leading_name(words: list[Word]) -> str:
     name: list[str] = []
     for word in words:
-        if not looks_like_name(word) and word.lower not in TITLES:
+        if not (looks_like_name(word) or word.lower in TITLES or (name and word.text in NAME_PARTICLES)):
             break
         name.append(word.text)
     return " ".join(name)
