@@ -155,6 +155,20 @@ def test_a_category_put_to_another_use_elsewhere_opens_nothing(memories, other, 
     assert (memories.get(secret).category, seen(memories)) == ("Therapy", [])
 
 
+def test_a_rule_waits_for_the_owner_after_a_rename_elsewhere(memories, other, travel):
+    memories.retention.add(Rule("erase", 5, "Work"))
+    other.categories.rename("Work", "Therapy")
+    kept = file(other, "I see a therapist on Mondays", "Therapy")
+    send(other, memories)
+    for day in range(1, 15):
+        travel(day)
+        memories.retention.run_unattended()
+    assert memories.get(kept).text
+    assert "Therapy" in memories.retention.paused
+    memories.retention.apply()
+    assert (memories.get(kept).erased, memories.retention.paused) == (True, None)
+
+
 def test_a_category_that_takes_a_name_over_gets_neither_its_grants_nor_its_rules(
     memories, job, other, travel
 ):

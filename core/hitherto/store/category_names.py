@@ -60,10 +60,11 @@ def setting_for(label: str) -> str:
     return f"{_BEFORE}{label}{_AFTER}"
 
 
-def was_renamed_elsewhere(db: Database, label: str) -> bool:
+def was_renamed_elsewhere(db: Database, label: str, after_seq: int = 0) -> bool:
     """On another device, or in an imported backup."""
     target = SETTING_PREFIX + setting_for(label)
-    return bool(db.rows("SELECT 1 FROM changes WHERE owner = ? AND NOT local LIMIT 1", (target,)))
+    received = "SELECT 1 FROM changes WHERE owner = ? AND NOT local AND seq > ? LIMIT 1"
+    return bool(db.rows(received, (target, after_seq)))
 
 
 def is_rename(target: str) -> bool:

@@ -6,6 +6,7 @@ They belong to this device, so that no import, backup or other device can start 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime, timedelta
+from itertools import filterfalse
 from typing import Any, Literal
 
 from hitherto.caller import Caller
@@ -14,6 +15,7 @@ from hitherto.limits import checked_space
 from hitherto.model import PERSON, READABLE, Author, Filter, Memory, Progress, Rank, State, no_progress
 from hitherto.read.phrases import counted
 from hitherto.store import housekeeping
+from hitherto.store.category_names import was_renamed_elsewhere
 from hitherto.store.links import linked_chains
 from hitherto.store.scrub import scrub_if_due
 from hitherto.times import format_day, now, to_iso
@@ -107,7 +109,13 @@ class Retention:
 
     @property
     def paused(self) -> str | None:
-        if not self._load() or (last := self._watch.jumped_from()) is None:
+        rules = self._load()
+        if renamed := next(filter(self._may_have_another_use, rules), None):
+            return (
+                f"Retention is paused in {renamed.rule.category}, which was renamed elsewhere. "
+                "If the rule still fits it, check the preview and apply the rules."
+            )
+        if not rules or (last := self._watch.jumped_from()) is None:
             return None
         return (
             f"Retention is paused, because the date jumped from {format_day(last)} to {format_day(now())}. "
@@ -122,7 +130,7 @@ class Retention:
             if self._watch.jumped_from() is not None:
                 return
             self._watch.note()
-            for agreed in self._load():
+            for agreed in filterfalse(self._may_have_another_use, self._load()):
                 moment = min(now(), max(agreed.at, self._watch.settled_time() or agreed.at))
                 # What arrived or changed after the preview, such as an old chat, gets its full time here.
                 previewed = housekeeping.seq_of(self._db, agreed.bookmark)
@@ -132,6 +140,13 @@ class Retention:
                     agreed.rule, [each for each in self._old(agreed.rule, moment) if each not in recent]
                 )
         scrub_if_due(self._db)
+
+    def _may_have_another_use(self, agreed: _Agreed) -> bool:
+        """Whoever turned "Notes" into "Therapy" on another device could not see this rule."""
+        if not agreed.rule.category:
+            return False
+        label = self._settings.category_names().label_of(agreed.rule.category)
+        return was_renamed_elsewhere(self._db, label, housekeeping.seq_of(self._db, agreed.bookmark))
 
     def _old(self, rule: Rule, moment: datetime) -> list[str]:
         expires = rule.action == "expire"
