@@ -24,7 +24,10 @@ class Grants:
         return {client: _to_grant(grant, names, self._db) for client, grant in stored.items()}
 
     def get(self, client: str) -> Grant:
-        return next((g for name, g in self.all().items() if name.casefold() == client.casefold()), Grant())
+        for name, stored in self._settings.local(_KEY, {}).items():
+            if name.casefold() == client.casefold():
+                return _to_grant(stored, self._settings.category_names(), self._db)
+        return Grant()
 
     def set(self, client: str, grant: Grant | None) -> None:
         """`None` forgets the assistant."""

@@ -14,8 +14,11 @@ _OWNER_NAME_IN_BOTH = -0.15
 
 def rough_closeness(new: Memory, old: Memory, similarity: float) -> float:
     """From what is stored, without reading the texts."""
-    shares_kind = not set(new.kinds).isdisjoint(old.kinds)
-    return similarity + _SHARED_KIND * shares_kind + _SHARED_TOPIC * share_topic(new, old)
+    return similarity + _SHARED_KIND * share_kind(new, old) + _SHARED_TOPIC * share_topic(new, old)
+
+
+def share_kind(new: Memory, old: Memory) -> bool:
+    return not set(new.kinds).isdisjoint(old.kinds)
 
 
 def share_topic(new: Memory, old: Memory) -> bool:

@@ -115,10 +115,13 @@ def _may_act(pair: Pair) -> bool:
 
 def _ends_it_too(heard: Heard) -> bool:
     """Once a statement has found its fact."""
-    pair, alone = heard.pair, chances(heard)
-    is_twin = pair.closeness >= _VERY_CLOSE and pair.scope is Scope.SAME and alone.change >= _REPLACE_A_TWIN
-    ends_both = pair.may_end_among_others and alone.change >= _REPLACE_ANOTHER
-    return (is_twin or ends_both) and pair.owner is not Evidence.NOTES and _is_sure_change(heard, alone)
+    pair = heard.pair
+    is_twin = pair.closeness >= _VERY_CLOSE and pair.scope is Scope.SAME
+    if pair.owner is Evidence.NOTES or not (is_twin or pair.may_end_among_others):
+        return False
+    alone = chances(heard)
+    needed = _REPLACE_ANOTHER if pair.may_end_among_others else _REPLACE_A_TWIN
+    return alone.change >= needed and _is_sure_change(heard, alone)
 
 
 def _is_worth_asking(heard: Heard, chance: Chances) -> bool:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from hitherto.models import weigher
 from hitherto.models.judge import Scores, to_log_odds
+from hitherto.write.closeness import share_kind
 from hitherto.write.hearing import Heard
 from hitherto.write.owner import Evidence
 from hitherto.write.pairing import Pair
@@ -16,7 +17,7 @@ from hitherto.write.scope import Scope
 from hitherto.write.tense import is_past
 from hitherto.write.wording import are_twins, covers, wording, words_lost
 
-_MOST_WORDS = 40  # Training saw none longer.
+_MOST_WORDS = 40  # The networks would extrapolate from longer texts.
 
 
 class Chances(NamedTuple):
@@ -100,7 +101,7 @@ def signs(heard: Heard, shortlist: Sequence[Heard]) -> Signs:
         shared_name=pair.share_a_name,
         may_end_among_others=pair.may_end_among_others,
         are_twins=are_twins(old, new),
-        shared_kind=not set(pair.new.kinds).isdisjoint(pair.old.kinds),
+        shared_kind=share_kind(pair.new, pair.old),
         old_words=min(len(old.words), _MOST_WORDS),
         new_words=min(len(new.words), _MOST_WORDS),
         words_lost=min(words_lost(new, old), _MOST_WORDS // 2),
@@ -127,5 +128,5 @@ def _strength(heard: Heard) -> float:
 
 
 def _competes(other: Pair, pair: Pair) -> bool:
-    # A fact that may be somebody else's takes nothing from one that is surely this subject's.
-    return _doubt(other) < 2 or _doubt(pair) > 0
+    # A fact that is probably somebody else's takes nothing from one that is surely this subject's.
+    return not (other.scope is Scope.UNLIKELY and pair.scope is Scope.SAME)
