@@ -8,7 +8,7 @@ import json
 
 from hitherto.store.changes import SETTING_PREFIX, new_id
 from hitherto.store.database import Database
-from hitherto.store.rows import EACH, to_json
+from hitherto.store.rows import EACH, json_list, to_json
 
 _BEFORE, _AFTER = "renamed.", ".to"
 _OTHER = " (other)"
@@ -79,5 +79,5 @@ def show_renames(db: Database, before: CategoryNames, after: CategoryNames) -> N
         db.run(
             f"""UPDATE memories SET category = (SELECT value FROM json_each(?) WHERE key = category)
             WHERE category IN {EACH}""",
-            (to_json(changed), to_json(changed.keys())),
+            (to_json(changed), json_list(changed.keys())),
         )

@@ -11,7 +11,7 @@ from hitherto.store.changes import SETTING_PREFIX, Change, holds_content, quote_
 from hitherto.store.database import Database, Row
 from hitherto.store.fold import Dispute, FoldedMemory, fold_link, fold_memory, fold_setting
 from hitherto.store.links import linked_chains
-from hitherto.store.rows import CHANGE_COLUMNS, EACH, join_names, split_names, to_change, to_json
+from hitherto.store.rows import CHANGE_COLUMNS, EACH, join_names, json_list, split_names, to_change, to_json
 from hitherto.times import iso_to_micros, to_micros
 
 # The change's seq, and whether it was written here.
@@ -39,7 +39,7 @@ def refresh(db: Database, owners: Set[str], at_hand: Collection[Change] = ()) ->
 
     The changes `at_hand` are just as the log holds them, and are not read from it again.
     """
-    listed = (to_json(owners),)
+    listed = (json_list(owners),)
     changes, arrivals = _read(db, listed, at_hand)
     erased_ones = "SELECT target FROM json_each(?) CROSS JOIN erased ON target IN (value, value || '/quote')"
     erased = set(db.column(erased_ones, listed) if _has_rows(db, "erased") else ())
@@ -80,7 +80,7 @@ def _read(
         listed,
     )
     by_id = {change["id"]: change for change in at_hand}
-    unread = to_json([seq for change_id, _, seq, _ in logged if change_id not in by_id])
+    unread = json_list([seq for change_id, _, seq, _ in logged if change_id not in by_id])
     for row in db.rows(f"SELECT {CHANGE_COLUMNS} FROM changes WHERE seq IN {EACH}", (unread,)):
         by_id[row[0]] = to_change(row)
     for change_id, owner, seq, local in logged:
@@ -143,12 +143,12 @@ def _write_memories(db: Database, rows: dict[str, Row], repeats: list[tuple[str,
     stored = db.rows(
         f"""DELETE FROM memories WHERE n IN (SELECT n FROM json_each(?) CROSS JOIN memories m ON m.id = value)
         RETURNING {_INDEXED}, id""",
-        (to_json(rows.keys()),),
+        (json_list(rows.keys()),),
     )
     ordered = sorted(rows.values())
     _reindex(db, {row[0]: row[1:5] for row in stored}, {row[0]: row[1:5] for row in ordered})
     db.run_many(f"INSERT INTO memories ({_COLUMNS}) VALUES ({', '.join('?' * len(ordered[0]))})", ordered)
-    db.run(f"DELETE FROM repeats WHERE id IN {EACH}", (to_json([row[-1] for row in stored]),))
+    db.run(f"DELETE FROM repeats WHERE id IN {EACH}", (json_list([row[-1] for row in stored]),))
     db.run_many("INSERT OR IGNORE INTO repeats VALUES (?, ?)", repeats)
     if _has_rows(db, "prose"):
         prose.drop_outdated(db, rows.keys())
@@ -206,12 +206,12 @@ def _write_chains(db: Database, relinked: set[str], rewritten: Collection[str]) 
     with_links = db.column(
         """SELECT value FROM json_each(?)
         WHERE EXISTS (SELECT 1 FROM links WHERE a = value) OR EXISTS (SELECT 1 FROM links WHERE b = value)""",
-        (to_json(rewritten),),
+        (json_list(rewritten),),
     )
     chains = linked_chains(db, relinked.union(with_links))
     if not chains:
         return
-    members = (to_json([member for chain in chains for member in chain.members]),)
+    members = (json_list([member for chain in chains for member in chain.members]),)
     repeats = {
         row[0]: row[1:]
         for row in db.rows(

@@ -6,7 +6,7 @@ from datetime import datetime
 from hitherto.model import Filter
 from hitherto.store.database import Database
 from hitherto.store.reader import Reader
-from hitherto.store.rows import EACH, to_json
+from hitherto.store.rows import EACH, json_list
 from hitherto.times import to_micros
 
 
@@ -67,6 +67,6 @@ def set_before_by(db: Database, ids: Collection[str], author: str) -> set[str]:
     return set(
         db.column(
             f"SELECT owner FROM changes WHERE owner IN {EACH} AND kind = 'set' AND author = ? AND rank = 0",
-            (to_json(ids), author),
+            (json_list(ids), author),
         )
     )

@@ -8,7 +8,7 @@ from hitherto.model import Rank, Relation
 from hitherto.store.chain import Chain, Link, connected
 from hitherto.store.database import Database
 from hitherto.store.journal import NOT_UNDONE
-from hitherto.store.rows import EACH, MEMORY_COLUMNS, to_json, to_memory
+from hitherto.store.rows import EACH, MEMORY_COLUMNS, json_list, to_memory
 from hitherto.times import from_micros, iso_to_micros
 
 _BINDING = "relation IN ('replaces', 'refines', 'same')"
@@ -18,7 +18,7 @@ def links_of(db: Database, ids: Collection[str]) -> list[Link]:
     rows = db.rows(
         """SELECT a, b, relation, reason FROM json_each(?1) JOIN links ON a = value
         UNION SELECT a, b, relation, reason FROM json_each(?1) JOIN links ON b = value""",
-        (to_json(ids),),
+        (json_list(ids),),
     )
     return [Link(a, b, Relation(relation), reason) for a, b, relation, reason in rows]
 
@@ -33,7 +33,7 @@ def rivalries(db: Database, ids: Collection[str]) -> list[tuple[str, str]]:
         CROSS JOIN memories rival ON rival.id = coalesce(other.merged_into, other.id)
         WHERE relation = 'proposed' AND reason <> 'duplicate'
         AND rival.id <> f.id AND rival.space = f.space""",
-        (to_json(ids),),
+        (json_list(ids),),
     )
 
 
@@ -47,7 +47,7 @@ def linked_chains(db: Database, ids: Collection[str]) -> list[Chain]:
             UNION SELECT b FROM reached JOIN links ON a = id WHERE {_BINDING}
             UNION SELECT a FROM reached JOIN links ON b = id WHERE {_BINDING}
         ) SELECT {MEMORY_COLUMNS} FROM reached CROSS JOIN memories m USING (id)""",
-        (to_json(ids),),
+        (json_list(ids),),
     )
     members = {row[0]: to_memory(row) for row in rows}
     links = [link for link in links_of(db, members.keys()) if link.relation.binds]
@@ -67,7 +67,7 @@ def chain_of(db: Database, memory_id: str) -> Chain:
 def repeat_times(db: Database, ids: Collection[str]) -> list[datetime]:
     """When these memories were said again in the same words."""
     return [
-        from_micros(at) for at in db.column(f"SELECT at FROM repeats WHERE id IN {EACH}", (to_json(ids),))
+        from_micros(at) for at in db.column(f"SELECT at FROM repeats WHERE id IN {EACH}", (json_list(ids),))
     ]
 
 
@@ -81,6 +81,6 @@ def said_unheard(db: Database, ids: Collection[str], link: Link) -> list[datetim
         FROM links l CROSS JOIN changes made ON made.id = l.change CROSS JOIN changes c
         WHERE l.a = ? AND l.b = ? AND NOT made.local
         AND c.owner IN {EACH} AND c.local AND c.kind IN ('add', 'said') AND {NOT_UNDONE}""",
-        (Rank.JUDGE.value, link.a, link.b, to_json(ids)),
+        (Rank.JUDGE.value, link.a, link.b, json_list(ids)),
     )
     return [from_micros(at) for iso, given_at in said if (at := iso_to_micros(iso)) > given_at]

@@ -14,7 +14,7 @@ from hitherto.model import Progress, no_progress
 from hitherto.store import derive, unjudged, vectors
 from hitherto.store.changes import SETTING_PREFIX, Change, new_id, owner_of, tells_of_erase
 from hitherto.store.database import Database
-from hitherto.store.rows import CHANGE_COLUMNS, EACH, to_change, to_json
+from hitherto.store.rows import CHANGE_COLUMNS, EACH, json_list, to_change, to_json
 from hitherto.store.scrub import note_scrub_due, scrub_if_due
 from hitherto.times import from_micros, now, to_micros
 
@@ -59,7 +59,7 @@ class ChangeLog:
             ahead: dict[str, int] = dict(
                 self.db.rows(
                     f"SELECT owner, max(stamp) FROM changes WHERE owner IN {EACH} GROUP BY owner",
-                    (to_json({owner_of(c["target"]) for c in changes if c["kind"] != "add"}),),
+                    (json_list({owner_of(c["target"]) for c in changes if c["kind"] != "add"}),),
                 )
             )
             device = self.device
@@ -106,7 +106,7 @@ class ChangeLog:
             after = rows[-1][-1]
 
     def get(self, ids: Collection[str]) -> list[Change]:
-        return self._select(f"id IN {EACH}", to_json(ids))
+        return self._select(f"id IN {EACH}", json_list(ids))
 
     def of_action(self, action: str) -> list[Change]:
         return self._select("action = ?1 OR id IN (SELECT change FROM imported WHERE action = ?1)", action)
@@ -114,7 +114,7 @@ class ChangeLog:
     def of_owners(self, owners: Collection[str]) -> dict[str, list[Change]]:
         """The changes of each of these memories or pairs."""
         grouped = defaultdict(list)
-        for change in self._select(f"owner IN {EACH}", to_json(owners)):
+        for change in self._select(f"owner IN {EACH}", json_list(owners)):
             grouped[owner_of(change["target"])].append(change)
         return grouped
 
@@ -142,7 +142,7 @@ class ChangeLog:
     def _apply(self, changes: Sequence[Change], *, local: bool) -> list[Change]:
         unique = {change["id"]: change for change in changes}
         held = "SELECT value FROM json_each(?) CROSS JOIN changes c ON c.id = value"
-        known = set(self.db.column(held, (to_json(unique.keys()),)))
+        known = set(self.db.column(held, (json_list(unique.keys()),)))
         new = [change for change in unique.values() if change["id"] not in known]
         self.db.run_many(
             f"INSERT INTO changes ({CHANGE_COLUMNS}, owner, local) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",

@@ -9,7 +9,7 @@ import orjson
 from hitherto.model import APPROVED, Filter
 from hitherto.store import terms
 from hitherto.store.reader import Condition, Reader
-from hitherto.store.rows import EACH, to_json
+from hitherto.store.rows import EACH, json_list
 
 _SAID = Filter(APPROVED, wordings=True)
 _RECENT = 256
@@ -21,7 +21,7 @@ class SubjectReader(Reader):
 
     def __init__(self, reader: Reader, subjects: Collection[str]) -> None:
         super().__init__(reader.db, reader.grant, only_approved=reader.only_approved)
-        self._subjects = to_json(subjects)
+        self._subjects = json_list(subjects)
 
     def condition(self, where: Filter) -> Condition:
         condition, bindings = super().condition(where)

@@ -10,7 +10,7 @@ from hitherto.model import Filter
 from hitherto.store import terms, vectors
 from hitherto.store.database import Database
 from hitherto.store.reader import Reader
-from hitherto.store.rows import EACH, split_names, to_json
+from hitherto.store.rows import EACH, json_list, split_names
 
 if TYPE_CHECKING:
     from hitherto.models.embedder import Vector
@@ -42,14 +42,14 @@ def every(reader: Reader, where: Filter) -> Iterator[Named]:
     listed = f"SELECT n FROM memories m WHERE {condition} ORDER BY valid_from DESC, n DESC"
     numbers = array("q", reader.db.numbers(listed, bindings))
     for at in range(0, len(numbers), _PAGE):
-        yield from map(Named._make, reader.db.rows(_NUMBERED, [to_json(numbers[at : at + _PAGE])]))
+        yield from map(Named._make, reader.db.rows(_NUMBERED, [json_list(numbers[at : at + _PAGE])]))
 
 
 def numbered(reader: Reader, where: Filter, numbers: Iterable[int]) -> list[Named]:
     """Newest first."""
     condition, bindings = reader.condition(where)
     sql = f"{_NUMBERED} WHERE {condition} ORDER BY m.valid_from DESC, m.n DESC"
-    return list(map(Named._make, reader.db.rows(sql, [to_json(numbers), *bindings])))
+    return list(map(Named._make, reader.db.rows(sql, [json_list(numbers), *bindings])))
 
 
 def aliases(reader: Reader, where: Filter) -> dict[str, tuple[str, ...]]:
@@ -118,7 +118,7 @@ def cosines(reader: Reader, ids: Collection[str], vector: Vector | None) -> dict
     if vector is None or not ids:
         return {}
     sql = f"SELECT id, {_COSINE} FROM memories JOIN vectors USING (n) WHERE id IN {EACH}"
-    return dict(reader.db.rows(sql, (vectors.to_int8(vector), to_json(ids))))
+    return dict(reader.db.rows(sql, (vectors.to_int8(vector), json_list(ids))))
 
 
 def _found_by(role: str) -> tuple[str, str, int]:

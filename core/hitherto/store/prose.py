@@ -5,7 +5,7 @@ from collections.abc import Collection
 from datetime import datetime
 
 from hitherto.store.database import Database
-from hitherto.store.rows import EACH, to_json
+from hitherto.store.rows import EACH, json_list
 from hitherto.times import from_micros, now, to_micros
 
 
@@ -25,7 +25,7 @@ def save(db: Database, scope: str, text: str, sources: Collection[str]) -> None:
         db.run("INSERT INTO prose VALUES (?, ?, ?)", (scope, text, to_micros(now())))
         db.run(
             f"INSERT INTO prose_sources SELECT id, ?, text_stamp FROM memories WHERE id IN {EACH}",
-            (scope, to_json(sources)),
+            (scope, json_list(sources)),
         )
 
 
@@ -35,7 +35,7 @@ def drop_outdated(db: Database, changed: Collection[str]) -> None:
         """SELECT DISTINCT scope FROM json_each(?) CROSS JOIN prose_sources s ON s.id = value
         CROSS JOIN memories m ON m.id = s.id
         WHERE m.erased OR m.status <> 'approved' OR m.text_stamp <> s.text_stamp""",
-        (to_json(changed),),
+        (json_list(changed),),
     )
     for scope in outdated:
         drop(db, scope)

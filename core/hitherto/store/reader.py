@@ -10,7 +10,7 @@ from hitherto.model import APPROVED, EVERYTHING, Filter, Grant, Memory, State
 from hitherto.store import terms
 from hitherto.store.database import Database
 from hitherto.store.id_list import IdList
-from hitherto.store.rows import EACH, MEMORY_COLUMNS, to_json, to_memory
+from hitherto.store.rows import EACH, MEMORY_COLUMNS, json_list, to_memory
 from hitherto.times import now, to_micros
 
 SHORT_ID = 8
@@ -51,13 +51,13 @@ class Reader:
     def by_id(self, ids: Collection[str], where: Filter = EVERYTHING) -> dict[str, Memory]:
         if not ids:
             return {}
-        return {memory.id: memory for memory in self.select(where, (f"m.id IN {EACH}", [to_json(ids)]))}
+        return {memory.id: memory for memory in self.select(where, (f"m.id IN {EACH}", [json_list(ids)]))}
 
     def passing(self, ids: Collection[str], where: Filter) -> set[str]:
         """Those that `by_id` would find."""
         condition, bindings = self.condition(where)
         sql = f"SELECT id FROM memories m WHERE m.id IN {EACH} AND {condition}"
-        return set(self.db.column(sql, [to_json(ids), *bindings]))
+        return set(self.db.column(sql, [json_list(ids), *bindings]))
 
     def find(self, where: Filter, limit: int | None = None, offset: int = 0) -> list[Memory]:
         page = f"LIMIT {-1 if limit is None else int(limit)} OFFSET {int(offset)}"
@@ -84,7 +84,7 @@ class Reader:
         )
         for start in range(0, len(numbers), _PAGE):
             yield from map(
-                to_memory, self.db.rows(page, [to_json(numbers[start : start + _PAGE]), *bindings])
+                to_memory, self.db.rows(page, [json_list(numbers[start : start + _PAGE]), *bindings])
             )
 
     def count(self, where: Filter) -> int:
@@ -107,7 +107,7 @@ class Reader:
 
     def ended_by(self, successors: Collection[str]) -> list[Memory]:
         """The latest first."""
-        condition = (f"m.replaced_by IN {EACH}", [to_json(successors)])
+        condition = (f"m.replaced_by IN {EACH}", [json_list(successors)])
         return self.select(Filter(APPROVED), condition, f"ORDER BY {_NEWEST_FIRST}")
 
     def quotes(self) -> dict[str, str]:
@@ -147,7 +147,7 @@ class Reader:
                 parts.append((comparison, [to_micros(moment)]))
         if where.chains is not None:
             members = f"SELECT id FROM memories WHERE chain <> id AND chain IN {EACH}"
-            chains = to_json(where.chains)
+            chains = json_list(where.chains)
             parts.append((f"m.id IN ({members} UNION ALL SELECT value FROM json_each(?))", [chains, chains]))
         if where.entity is not None:
             parts.append(("m.n IN (SELECT n FROM tags WHERE tag = ?)", [terms.entity_tag(where.entity)]))
@@ -162,7 +162,7 @@ def _one_of(column: str, values: Collection[str]) -> Condition:
     """SQLite compares with so few directly, and builds an index for more."""
     if len(values) <= 2:
         return f"{column} IN ({', '.join('?' * len(values))})", list(values)
-    return f"{column} IN {EACH}", [to_json(values)]
+    return f"{column} IN {EACH}", [json_list(values)]
 
 
 def _state_condition(where: Filter, *, only_approved: bool) -> Condition:

@@ -12,7 +12,7 @@ from hitherto.store.changes import Change
 from hitherto.store.database import Row
 from hitherto.times import from_micros
 
-# Binds a whole list as one parameter: `id IN {EACH}` with `to_json(ids)`.
+# Binds a whole list as one parameter: `id IN {EACH}` with `json_list(ids)`.
 EACH = "(SELECT value FROM json_each(?))"
 
 CHANGE_COLUMNS = "id, stamp, device, rank, author, action, kind, target, body"
@@ -31,6 +31,11 @@ _unquoted_source = lru_cache(maxsize=256)(Source)
 
 def to_json(value: Any) -> str:
     return orjson.dumps(value, default=list).decode()
+
+
+def json_list(values: Iterable[object]) -> str:
+    """Of a dict, its keys: `json_each` would give its values."""
+    return to_json(list(values))
 
 
 def to_change(row: Row) -> Change:

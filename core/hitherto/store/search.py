@@ -10,7 +10,7 @@ from hitherto.model import Filter
 from hitherto.store import keywords, signs, vectors
 from hitherto.store.database import Database, Row
 from hitherto.store.reader import Condition, Reader
-from hitherto.store.rows import EACH, to_json
+from hitherto.store.rows import EACH, json_list
 
 if TYPE_CHECKING:
     from hitherto.models.embedder import Vector
@@ -75,9 +75,9 @@ def _passing(db: Database, condition: Condition, numbers: Sequence[int], most: i
         valid_to, topic, subject
         FROM json_each(?) CROSS JOIN memories m ON n = value WHERE {condition[0]} LIMIT ?"""
     # A long list is slow to hand over, and its beginning is nearly always enough.
-    rows = db.rows(first, [to_json(numbers[: 4 * most]), *condition[1], most]) if numbers else []
+    rows = db.rows(first, [json_list(numbers[: 4 * most]), *condition[1], most]) if numbers else []
     if len(rows) < most < len(numbers) / 4:
-        rows = db.rows(first, [to_json(numbers), *condition[1], most])
+        rows = db.rows(first, [json_list(numbers), *condition[1], most])
     return {row[0]: row[1:] for row in rows}
 
 
@@ -109,7 +109,7 @@ def _numbers(db: Database, condition: Condition, among: list[int] | None = None)
     """Of the memories that pass the filter."""
     sql, bindings = condition
     if among is not None:
-        sql, bindings = f"m.n IN {EACH} AND {sql}", [to_json(among), *bindings]
+        sql, bindings = f"m.n IN {EACH} AND {sql}", [json_list(among), *bindings]
     return db.numbers(f"SELECT n FROM memories m WHERE {sql}", bindings)
 
 

@@ -14,7 +14,7 @@ import orjson
 from hitherto.store.changes import new_id
 from hitherto.store.database import Database
 from hitherto.store.failures import DamagedStoreError
-from hitherto.store.rows import EACH, to_json
+from hitherto.store.rows import EACH, json_list
 
 if TYPE_CHECKING:
     import numpy as np
@@ -73,7 +73,7 @@ def save(db: Database, vectors: dict[int, Vector]) -> None:
 
 
 def discard(db: Database, numbers: Sequence[int]) -> None:
-    if db.rows(f"DELETE FROM vector_bits WHERE n IN {EACH} RETURNING 1", (to_json(numbers),)):
+    if db.rows(f"DELETE FROM vector_bits WHERE n IN {EACH} RETURNING 1", (json_list(numbers),)):
         _renew_edition(db)
 
 

@@ -17,7 +17,7 @@ from hitherto.store.changes import holds_content, owner_of, stripped
 from hitherto.store.connections import opened
 from hitherto.store.database import Database, Row
 from hitherto.store.failures import DamagedStoreError, KeyMissingError, NewerStoreError
-from hitherto.store.rows import CHANGE_COLUMNS, EACH, to_change, to_json
+from hitherto.store.rows import CHANGE_COLUMNS, EACH, json_list, to_change, to_json
 
 ROLLED_BACK = "rolled_back"  # The local setting that holds the last snapshot's number at the last restore.
 
@@ -67,7 +67,7 @@ def _erase(db: Database, copy: apsw.Connection, erased: set[str]) -> None:
     fresh = erased.difference(target for (target,) in copy.execute("SELECT target FROM erased"))
     if not fresh:
         return
-    owners = (to_json({owner_of(target) for target in fresh}),)
+    owners = (json_list({owner_of(target) for target in fresh}),)
     amend = f"INSERT INTO amended ({_COLUMNS}, seq) VALUES ({', '.join('?' * 12)})"
     own = f"SELECT {_COLUMNS}, seq, rowid FROM changes WHERE owner IN {EACH} AND trim(body) <> ''"
     rows: list[Row] = copy.execute(own, owners).fetchall()

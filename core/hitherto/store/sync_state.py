@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass, fields
 
 from hitherto.store.changes import Change, holds_content
 from hitherto.store.database import Database
-from hitherto.store.rows import CHANGE_COLUMNS, EACH, to_change, to_json
+from hitherto.store.rows import CHANGE_COLUMNS, EACH, json_list, to_change
 
 _BATCH = 2_000
 _PACK_NAMED = f"(SELECT n FROM sync_packs WHERE name IN {EACH})"
@@ -53,7 +53,7 @@ class SyncState:
                 self._db.run(
                     """INSERT INTO sync_holds SELECT seq, ?, ?
                     FROM json_each(?) CROSS JOIN changes c ON c.id = value ORDER BY seq""",
-                    (n, with_content, to_json(some)),
+                    (n, with_content, json_list(some)),
                 )
             if self.anything_erased():
                 self._mark_erased(_ERASED_CONTENT_OF_PACK, now, n)
@@ -66,12 +66,12 @@ class SyncState:
         )
 
     def mark_replaced(self, packs: Collection[Pack]) -> None:
-        names = to_json([pack.name for pack in packs])
+        names = json_list([pack.name for pack in packs])
         self._db.run(f"UPDATE sync_packs SET replaced = 1 WHERE name IN {EACH}", (names,))
 
     def forget(self, packs: Collection[Pack]) -> None:
         """What only these packs held counts as unpublished again."""
-        names = (to_json([pack.name for pack in packs]),)
+        names = (json_list([pack.name for pack in packs]),)
         with self._db.writing():
             first = self._db.value(f"SELECT min(seq) FROM sync_holds WHERE pack IN {_PACK_NAMED}", names)
             if first is not None:
@@ -98,16 +98,16 @@ class SyncState:
     def held_by(self, packs: Collection[Pack]) -> list[int]:
         return self._db.column(
             f"SELECT DISTINCT seq FROM sync_holds WHERE pack IN {_PACK_NAMED} ORDER BY seq",
-            (to_json([pack.name for pack in packs]),),
+            (json_list([pack.name for pack in packs]),),
         )
 
     def changes(self, seqs: Sequence[int]) -> Iterator[Change]:
         page = f"SELECT {CHANGE_COLUMNS} FROM changes WHERE seq IN {EACH} ORDER BY seq"
         for start in range(0, len(seqs), _BATCH):
-            yield from map(to_change, self._db.rows(page, (to_json(seqs[start : start + _BATCH]),)))
+            yield from map(to_change, self._db.rows(page, (json_list(seqs[start : start + _BATCH]),)))
 
     def has_all(self, ids: Collection[str]) -> bool:
-        held: int = self._db.value(f"SELECT count(*) FROM changes WHERE id IN {EACH}", (to_json(ids),))
+        held: int = self._db.value(f"SELECT count(*) FROM changes WHERE id IN {EACH}", (json_list(ids),))
         return held == len(set(ids))
 
     def anything_erased(self) -> bool:

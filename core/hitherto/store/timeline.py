@@ -8,7 +8,7 @@ from datetime import date, datetime
 from hitherto.model import APPROVED, Filter, Memory
 from hitherto.store import terms
 from hitherto.store.reader import Reader
-from hitherto.store.rows import EACH, to_json
+from hitherto.store.rows import EACH, json_list
 from hitherto.times import from_micros, local_day, to_micros
 
 # Every time zone's midnight falls on a quarter of an hour.
@@ -24,7 +24,7 @@ def days_said(reader: Reader, ids: Collection[str]) -> dict[str, set[date]]:
             SELECT f.id
             UNION SELECT id FROM memories WHERE chain <> id AND chain = f.chain AND merged_into = f.id
         ) LEFT JOIN repeats r ON r.id = m.id WHERE {condition}""",
-        [to_json(ids), *bindings],
+        [json_list(ids), *bindings],
     )
     days: dict[str, set[date]] = {}
     for fact, *moments in rows:
@@ -40,7 +40,7 @@ def with_words(reader: Reader, where: Filter, words: Collection[str], limit: int
         WHERE keywords MATCH ? AND {condition} ORDER BY k.rowid DESC LIMIT ?""",
         [f"text: ({' OR '.join(map(terms.phrase, words))})", *bindings, limit],
     )
-    return reader.select(where, (f"m.id IN {EACH}", [to_json(ids)]))
+    return reader.select(where, (f"m.id IN {EACH}", [json_list(ids)]))
 
 
 def replaced_between(reader: Reader, where: Filter, start: datetime, end: datetime) -> list[tuple[str, str]]:

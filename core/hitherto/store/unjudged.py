@@ -4,14 +4,14 @@ from collections.abc import Collection, Sequence
 
 from hitherto.store.changes import Change
 from hitherto.store.database import Database
-from hitherto.store.rows import EACH, to_json
+from hitherto.store.rows import EACH, json_list
 
 
 def add(db: Database, ids: Collection[str], *, only_unmet: bool = False) -> None:
     db.run(
         f"""INSERT INTO unjudged SELECT n, ? FROM memories WHERE id IN {EACH}
         ON CONFLICT DO UPDATE SET only_unmet = only_unmet AND excluded.only_unmet""",
-        (only_unmet, to_json(ids)),
+        (only_unmet, json_list(ids)),
     )
 
 
@@ -34,7 +34,7 @@ def waiting(db: Database, limit: int) -> list[tuple[str, bool]]:
 def among(db: Database, ids: Collection[str]) -> set[str]:
     """Those that wait to be judged against all of the store."""
     found = f"SELECT id FROM memories CROSS JOIN unjudged USING (n) WHERE id IN {EACH} AND NOT only_unmet"
-    return set(db.column(found, (to_json(ids),)))
+    return set(db.column(found, (json_list(ids),)))
 
 
 def cause(db: Database, memory_id: str) -> str | None:
@@ -72,7 +72,7 @@ def _note_ended_unheard(db: Database, arrived: Sequence[Change]) -> None:
     ended = db.column(
         f"""SELECT id FROM memories m WHERE replaced_by IN {EACH}
         AND times_said > 1 AND last_said_at > valid_to AND EXISTS ({said_here})""",
-        (to_json(ends),),
+        (json_list(ends),),
     )
     add(db, ended, only_unmet=True)
 
@@ -86,6 +86,6 @@ def unmet(db: Database, memory_id: str, others: Collection[str]) -> set[str]:
             JOIN changes theirs ON theirs.seq = max(this.n, other.n)
             WHERE this.id = ? AND other.id IN {EACH} AND ours.local AND NOT theirs.local
             AND ours.stamp > coalesce(theirs.body -> 'seen' ->> ours.device, 0)""",
-            (memory_id, to_json(others)),
+            (memory_id, json_list(others)),
         )
     )

@@ -9,7 +9,7 @@ import orjson
 
 from hitherto.store import signs
 from hitherto.store.database import Database
-from hitherto.store.rows import EACH, to_json
+from hitherto.store.rows import EACH, json_list
 
 if TYPE_CHECKING:
     from hitherto.models.embedder import Vector, Vectors
@@ -35,7 +35,7 @@ def request(db: Database, numbers: Collection[int]) -> None:
 def discard(db: Database, numbers: Sequence[int]) -> None:
     if not numbers:
         return
-    listed = (to_json(numbers),)
+    listed = (json_list(numbers),)
     db.run(f"DELETE FROM vectors WHERE n IN {EACH}", listed)
     signs.discard(db, numbers)
     db.run(f"DELETE FROM unembedded WHERE n IN {EACH}", listed)
@@ -81,7 +81,7 @@ def compare(db: Database, query: Vector, numbers: Collection[int]) -> dict[int, 
     ((listed, joined),) = db.rows(
         """SELECT json_group_array(n), CAST(group_concat(vector, '') AS BLOB)
         FROM json_each(?) CROSS JOIN vectors ON n = value""",
-        (to_json(sorted(numbers)),),
+        (json_list(sorted(numbers)),),
     )
     if not (stored := orjson.loads(listed)):
         return {}
@@ -97,7 +97,7 @@ def compare(db: Database, query: Vector, numbers: Collection[int]) -> dict[int, 
 def load(db: Database, ids: Collection[str]) -> dict[str, Vector]:
     """Unit vectors, for those of the memories that have one."""
     found = f"SELECT id, vector FROM memories JOIN vectors USING (n) WHERE id IN {EACH}"
-    stored: dict[Any, bytes] = dict(db.rows(found, (to_json(ids),)))
+    stored: dict[Any, bytes] = dict(db.rows(found, (json_list(ids),)))
     return dict(zip(stored, _unpack(b"".join(stored.values()), len(stored)), strict=True)) if stored else {}
 
 
