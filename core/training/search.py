@@ -19,16 +19,17 @@ from training.export import write_graph
 from training.pooling import WIDTH, Mapping, Pooling
 from training.threads import EPISODES, Line, threaded_lives
 
-_PASSES = 5
+_PASSES = 4
 _GROUPS_PER_STEP = 3
 _RATE = 1e-3
-_SHARPNESS = 22
+_SHARPNESS = 26
 # These three keep what the embedder knows of subjects that the lives do not cover.
 _POOLING_DECAY = 0.5
 _MAP_DECAY = 1.2
-_KEEP_COSINES = 20
+_KEEP_COSINES = 40
 _FACTS_PER_GROUP = 32
-_EPISODE_WEIGHT = 3
+_EPISODE_WEIGHT = 4
+_LIFE_WEIGHT = 4  # Dated lives read more like real stores than threads do.
 
 
 class Group(NamedTuple):
@@ -48,7 +49,7 @@ class Group(NamedTuple):
 def groups() -> Iterator[Group]:
     for life in threaded_lives() + threaded_lives(EPISODES) * _EPISODE_WEIGHT:
         yield Group(life.marked("+>=~"), life.marked("?"))
-    for life in rows("lives*.jsonl"):
+    for life in rows("lives*.jsonl") * _LIFE_WEIGHT:
         said, threads = [step for step in life["steps"] if step["expect"] != "skip"], {}
         for step in said:
             target = step["target"][0] if isinstance(step["target"], list) else step["target"]

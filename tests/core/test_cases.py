@@ -51,6 +51,10 @@ CHANGES = rows("""
     My shell is bash -> My shell is fish now
     I live in Hebden Bridge -> I live in Todmorden
     I live in Denver -> I moved to Austin
+    User lives in Nantes -> User lives in Lille
+    I work at Acme -> I work at Globex
+    Choir practice is on Mondays -> Choir practice is on Fridays
+    Keeps nine hens -> A fox got in. I have four hens left
     Lives in Oslo -> User moved to Tromsø
     I work at Acme -> I started a new job at Globex
     I work at Acme -> I left Acme
@@ -115,6 +119,39 @@ def test_what_can_hold_together_stays_current(memories, texts):
 )
 def test_reordered_names_never_merge(memories, texts):
     assert say(memories, *texts)[-1].action in (Action.REPLACED, Action.PROPOSED)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    rows("""
+        I teach yoga on Mondays -> I teach yoga on Fridays
+        Goes to AA on Monday nights -> Goes to AA on Thursday nights
+        I use MySQL -> I use Postgres
+    """),
+    ids=" -> ".join,
+)
+def test_what_may_be_a_second_one_is_asked_about(memories, texts):
+    assert say(memories, *texts)[-1].action is Action.PROPOSED
+    assert current(memories) == set(texts)
+
+
+def test_snippets_of_code_leave_each_other_alone(memories):
+    texts = ["=1+1", "One\n# Two\n```", "<img src=x> **not** [bold](x)", "{a: [1]}"]
+    assert {memories.remember(text, force=True).action for text in texts} == {Action.ADDED}
+
+
+@pytest.mark.parametrize(
+    "texts",
+    rows("""
+        I use npm -> I switched to pnpm -> I use npm
+        I drink coffee -> I stopped drinking coffee -> I drink coffee
+        My rent is 900 a month -> Rent went up to 950 -> My rent is 990 a month
+    """),
+    ids=" -> ".join,
+)
+def test_a_third_step_follows_the_second(memories, texts):
+    say(memories, *texts)
+    assert [memory.text for memory in memories.current()] == [texts[-1]]
 
 
 def test_a_change_is_recalled_with_what_it_replaced(memories):

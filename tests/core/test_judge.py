@@ -9,8 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from hitherto.errors import ModelError
+from hitherto.model import Statement
+from hitherto.models import weigher
 from hitherto.models.judge import MODEL_FOLDER, TOKENIZER, Judge
 from hitherto.write.analysis import Analysis, analyse
+from hitherto.write.candidates import find_candidates
 from hitherto.write.lexicon import with_kinds
 from hitherto.write.policy import refusals
 from hitherto.write.wording import covers, wording
@@ -52,6 +55,23 @@ def test_a_truncated_model_gives_a_clear_error(tmp_path):
     (tmp_path / "early.onnx").write_bytes((MODEL_FOLDER / "early.onnx").read_bytes()[:1000])
     with pytest.raises(ModelError, match="missing or damaged"):
         Judge(tmp_path).compare("I use Vim", "I use Zed")
+
+
+def test_a_truncated_model_of_the_odds_gives_a_clear_error(tmp_path, monkeypatch):
+    (tmp_path / "odds.onnx").write_bytes(weigher.file_of("change").read_bytes()[:1000])
+    monkeypatch.setattr(weigher, "file_of", lambda _: tmp_path / "odds.onnx")
+    weigher.release()
+    with pytest.raises(ModelError, match="missing or damaged"):
+        weigher.chance("change", [], None)
+
+
+def test_a_candidate_comes_with_the_fact_that_it_replaced(memories):
+    for text in ("I use Vim", "I switched to Zed"):
+        memories.remember(text)
+    new = memories.store_verbatim([Statement("I use Helix")])[0].memory
+    embedder = memories.parts.embedder
+    found = find_candidates(memories.caller.matchable, new, embedder.embed([new.text])[0], embedder)
+    assert [(each.memory.text, each.before.text) for each in found] == [("I switched to Zed", "I use Vim")]
 
 
 def test_what_the_judge_cannot_read_is_kept(judge):

@@ -28,15 +28,15 @@ def test_a_preview_writes_nothing(memories, tmp_path):
 
 
 def test_chat_facts_wait_and_end_nothing_until_approved(memories, tmp_path):
-    memories.remember("I use MySQL", written_at=day(2021))
+    memories.remember("I am not allergic to peanuts", written_at=day(2021))
     path = chatgpt_export(tmp_path / "export.zip", *CHATS)
     report = memories.import_file(path)
     assert (report.added, report.pending, report.replaced) == (3, 3, 0)
-    assert held(memories) == ["I use MySQL"]
+    assert held(memories) == ["I am not allergic to peanuts"]
     assert memories.import_file(path, approve=True).approved == 3
     assert not held(memories, State.PENDING)
     assert {"I migrated to ClickHouse"} <= set(held(memories))
-    assert "I use Postgres" in held(memories, State.PAST)
+    assert set(held(memories, State.PAST)) == {"I use Postgres", "I am not allergic to peanuts"}
 
 
 def test_approving_an_import_does_not_revive_a_retracted_fact(memories, tmp_path):

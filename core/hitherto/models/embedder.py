@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from hitherto.errors import ModelError
 from hitherto.model import Progress, no_progress
 from hitherto.models import model_files
+from hitherto.models.runtime import DamagedInstall
 from hitherto.store import vectors
 from hitherto.store.database import Database
 from hitherto.store.settings import Settings
@@ -123,6 +124,8 @@ def _load(name: str, progress: Progress) -> Encoder:
 
     try:
         return Encoder(name)
+    except DamagedInstall:
+        raise
     except Exception as error:  # onnxruntime and tokenizers raise plain subclasses of Exception.
         model_files.mark_damaged(name)
         raise ModelError(

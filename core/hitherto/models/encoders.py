@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from hitherto.models import model_files
-from hitherto.models.runtime import open_network, open_tokenizer
+from hitherto.models.runtime import open_network, open_tokenizer, shipped
 
 Vectors = NDArray[np.float32]
 
@@ -80,7 +80,8 @@ class _TrainedPooling(MeanPooled):
 
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
-        self._pooling = open_network(POOLING)
+        with shipped(POOLING) as path:
+            self._pooling = open_network(path)
 
     def query(self, text: str) -> Vectors:
         pooled: Vectors = self._pooling.run(None, {"states": self.states(text)[None]})[0][0]

@@ -11,11 +11,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from hitherto.errors import ModelError
-from hitherto.models.runtime import open_network
+from hitherto.models import weigher
+from hitherto.models.runtime import open_network, shipped
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
+
+    import numpy as np
+    from numpy.typing import NDArray
+
+    Gist = NDArray[np.float32]  # What the first layers made of the texts.
 
 MODEL_FOLDER = Path(__file__).parent / "judge_model"
 TOKENIZER = "tokenizer.model"
@@ -42,6 +47,7 @@ class Reading(NamedTuple):
 
     early: Scores
     late: Scores
+    gist: "Gist"
 
     @property
     def scores(self) -> Scores:
@@ -91,6 +97,7 @@ class Judge:
         """Frees the model's memory until it is next needed."""
         with self._lock:
             self._model = None
+        weigher.release()
 
     def keep_probabilities(self, texts: Sequence[str]) -> list[float]:
         """For each text, the probability that it holds something worth remembering."""
@@ -100,10 +107,11 @@ class Judge:
     def compare(self, earlier: str, later: str, surely_unrelated: float = math.inf) -> Reading | None:
         """`None` if the first layers give at least these log odds that both hold."""
         model = self._loaded()
-        logits, hidden = model.start(model.tokens(earlier) + model.tokens(later))
-        if to_log_odds((early := _scores(logits)).both) >= surely_unrelated:
+        first = model.tokens(earlier)
+        logits, hidden = model.start(first + model.tokens(later))
+        if weigher.to_log_odds((early := _scores(logits)).both) >= surely_unrelated:
             return None
-        return Reading(early, _scores(model.finish(hidden)))
+        return Reading(early, _scores(model.finish(hidden)), _gist(hidden, len(first)))
 
     def _keep_probability(self, text: str) -> float:
         model = self._loaded()
@@ -118,6 +126,14 @@ class Judge:
             return self._model
 
 
+def _gist(hidden: Any, *lengths: int) -> "Gist":
+    """The state of the start token, and the mean state of each text. `lengths` are of all but the last."""
+    import numpy as np
+
+    parts = np.split(hidden[0], np.cumsum([1, *lengths]))
+    return np.concatenate([part.sum(axis=0) / len(part) for part in parts])
+
+
 def _scores(logits: list[float]) -> Scores:
     return _shares([math.exp(logit) for logit in logits[:-1]])
 
@@ -130,18 +146,10 @@ def _keep(logits: list[float]) -> float:
     return 1 / (1 + math.exp(-logits[-1]))
 
 
-def to_log_odds(probability: float) -> float:
-    return math.log((probability + 1e-6) / (1 - probability + 1e-6))
-
-
 def _load(folder: Path) -> _Model:
     # It holds this vocabulary in a fraction of the memory that `tokenizers` takes.
     from sentencepiece import SentencePieceProcessor
 
-    try:
+    with shipped(folder):
         tokenizer = SentencePieceProcessor(model_proto=(folder / TOKENIZER).read_bytes())
         return _Model(tokenizer, open_network(folder / "early.onnx"), open_network(folder / "late.onnx"))
-    except Exception as error:  # Both libraries raise plain subclasses of Exception.
-        raise ModelError(
-            f"The judge's model in {folder} is missing or damaged.", "Install Hitherto again."
-        ) from error

@@ -10,6 +10,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from hitherto.models.runtime import shipped
+
 Map = Literal["to_answers", "to_earlier_facts"]
 
 # A map lowers all cosines. Other models' vectors are shortened as much, so that one set of thresholds serves.
@@ -28,5 +30,6 @@ def file_of(name: Map) -> Path:
 
 @cache
 def _matrix(name: Map) -> NDArray[np.float32]:
-    stored: NDArray[np.float32] = np.load(file_of(name)).astype(np.float32)
-    return stored
+    with shipped(file_of(name)) as path:
+        stored: NDArray[np.float32] = np.load(path).astype(np.float32)
+        return stored

@@ -1,7 +1,26 @@
 """Opens ONNX networks and tokenizers, the same way for the embedder and the judge."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+
+from hitherto.errors import ModelError
+
+
+class DamagedInstall(ModelError):
+    """Unlike a damaged download, it cannot be mended by fetching the model again."""
+
+
+@contextmanager
+def shipped(path: Path) -> Iterator[Path]:
+    """Around the loading of a model that is part of the package."""
+    try:
+        yield path
+    except Exception as error:  # The libraries raise plain subclasses of Exception.
+        raise DamagedInstall(
+            f"The model at {path} is missing or damaged.", "Install Hitherto again."
+        ) from error
 
 
 def open_network(path: Path) -> Any:

@@ -12,7 +12,7 @@ from hitherto.write.date_phrases import find_phrases
 
 _ASKS_WHAT_CAME_BEFORE = re.compile(r"(?i)\b(?:before|used to|previous\w*|formerly|originally|earlier)\b")
 
-_COSINE_WEIGHT = 0.5
+_COSINE_WEIGHT = 0.8
 _KEYWORD_WEIGHT = 0.55
 _TOPIC_BONUS = 0.06
 _OTHER_SUBJECT_PENALTY = 0.28

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from hitherto.model import Memory, Relation
 from hitherto.models.judge import Judge
 from hitherto.write.employment import may_change_employer
-from hitherto.write.endings import ends_something_else, tells_of_an_end
+from hitherto.write.endings import ends_something_else, sounds_like_a_change, tells_of_an_end
 from hitherto.write.hearing import Heard, hear
 from hitherto.write.merging import lossless_merge
 from hitherto.write.odds import Chances, chances
@@ -19,19 +19,22 @@ from hitherto.write.pairing import Candidate as Candidate
 from hitherto.write.pairing import Pair, shortlist
 from hitherto.write.policy import can_judge
 from hitherto.write.scope import Scope
-from hitherto.write.wording import are_twins, covers, wording
-from hitherto.write.words import word_set
+from hitherto.write.wording import Wording, covers, wording
+from hitherto.write.words import CALENDAR, word_set
 
 # Chances.
 _MERGE = 0.8
 _SURELY_ALIKE = 0.95
 _REPLACE = 0.8
+_REPLACE_THE_ONE_VALUE = 0.65  # "I live in Oslo", "I live in Porto".
 _REPLACE_ANOTHER = 0.94
+_REPLACE_DESPITE_SUBJECTS = 0.95
 _REPLACE_A_TWIN = 0.99
 _MAY_BE_A_CHANGE = 0.2
-_ASK = 0.12
+_ASK = 0.08
 # The judge's own scores. Circumstance alone never hides a fact.
 _JUDGE_SEES_A_CHANGE = 0.3
+_JUDGE_LEANS_TO_A_CHANGE = 0.6
 _JUDGE_SEES_A_REPEAT = 0.6
 
 _VERY_CLOSE = 0.5
@@ -41,6 +44,8 @@ _ASIDE = re.compile(r", (?:which|who)\b.*")
 _ON_ALLERGY = re.compile(
     r"(?i)allerg|tolera|react|outgr|grown out|desensiti|\bcan (?:now )?(?:eat|have|take)\b"
 )
+_IS = word_set("is are 's")
+_TIMES_OF_DAY = word_set("morning mornings afternoon afternoons evening evenings night nights")
 _EXCLUSIVE = word_set("only alone solely exclusively")
 
 
@@ -73,7 +78,8 @@ def decide(new: Memory, candidates: list[Candidate], judge: Judge) -> list[Verdi
 def _merge(heard: Heard, chance: Chances) -> Verdict | None:
     pair, scores = heard.pair, heard.reading.scores
     is_repeat = chance.repeat >= _MERGE and chance.change < _MAY_BE_A_CHANGE
-    if not (is_repeat and scores.same + scores.refines >= _JUDGE_SEES_A_REPEAT and _may_act(pair)):
+    may_be_anothers = pair.rests_on_a_guess or pair.scope is Scope.UNLIKELY
+    if may_be_anothers or not (is_repeat and scores.same + scores.refines >= _JUDGE_SEES_A_REPEAT):
         return None
     relation = lossless_merge(pair, scores, sure=chance.repeat >= _SURELY_ALIKE)
     reason = "judge_same" if relation is Relation.SAME else "judge_detail"
@@ -82,16 +88,16 @@ def _merge(heard: Heard, chance: Chances) -> Verdict | None:
 
 def _is_sure_change(heard: Heard, chance: Chances) -> bool:
     pair = heard.pair
-    return (
-        chance.change >= _REPLACE
-        and _judge_sees_a_change(heard)
-        and _may_act(pair)
-        and not _may_hold_too(pair)
-    )
+    if pair.rests_on_a_guess or _may_hold_too(pair) or not _judge_sees_a_change(heard):
+        return False
+    if pair.scope is Scope.UNLIKELY:
+        return chance.change >= _REPLACE_DESPITE_SUBJECTS and sounds_like_a_change(pair.new_text)
+    is_another_value = pair.goes_back or (pair.one_at_a_time and pair.are_twins)
+    return chance.change >= (_REPLACE_THE_ONE_VALUE if is_another_value else _REPLACE)
 
 
 def _judge_sees_a_change(heard: Heard) -> bool:
-    readings = (*heard.reading, heard.against_before)
+    readings = (heard.reading.early, heard.reading.late, heard.against_before)
     return any(scores.replaces >= _JUDGE_SEES_A_CHANGE for scores in readings if scores)
 
 
@@ -100,17 +106,23 @@ def _may_hold_too(pair: Pair) -> bool:
     if pair.old.topic == "allergy" and not _ON_ALLERGY.search(pair.new_text):
         return True
     old, new = wording(pair.old_text), wording(pair.new_text)
+    if _may_be_another_day(old, new) and not sounds_like_a_change(pair.new_text):
+        return True
     return _adds(pair) or (tells_of_an_end(pair.new_text) and ends_something_else(old, new))
+
+
+def _may_be_another_day(old: Wording, new: Wording) -> bool:
+    """ "I teach yoga on Fridays" may hold beside Mondays; "The class is on Fridays" does not."""
+    differing = old.lowers ^ new.lowers
+    return any(word in CALENDAR and "day" in word for word in differing & new.lowers) and (
+        differing <= CALENDAR | _TIMES_OF_DAY and _IS.isdisjoint(new.lowers)
+    )
 
 
 def _adds(pair: Pair) -> bool:
     """Not where it widens what was exclusive: "Cash only", "Takes cards as well as cash"."""
-    widens = "as well as" in pair.new_text and not _EXCLUSIVE.isdisjoint(wording(pair.old_text).lowers)
+    widens = "as well" in pair.new_text and not _EXCLUSIVE.isdisjoint(wording(pair.old_text).lowers)
     return not widens and _ADDS.search(_ASIDE.sub("", pair.new_text)) is not None
-
-
-def _may_act(pair: Pair) -> bool:
-    return pair.owner is not Evidence.ONE_NOTE and pair.scope is not Scope.UNLIKELY
 
 
 def _ends_it_too(heard: Heard) -> bool:
@@ -130,9 +142,11 @@ def _is_worth_asking(heard: Heard, chance: Chances) -> bool:
         return False
     if chance.change >= _ASK:
         return True
+    if pair.are_twins and heard.reading.scores.replaces >= _JUDGE_LEANS_TO_A_CHANGE:
+        return True
     if pair.scope is Scope.SAME and may_change_employer(pair.old_text, pair.new_text):
         return True
     # Near twins that cannot merge: "Reed" and "Reid", or two names swapped.
     old, new = wording(pair.old_text), wording(pair.new_text)
     alike = chance.repeat >= _MERGE or old.lowers == new.lowers
-    return alike and are_twins(old, new) and not covers(old, new)
+    return alike and pair.are_twins and not covers(old, new)

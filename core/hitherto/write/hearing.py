@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from hitherto.models.judge import Judge, Reading, Scores
 from hitherto.write.employment import with_employer_spelled_out
+from hitherto.write.endings import sounds_like_a_change
 from hitherto.write.lexicon import with_kinds
 from hitherto.write.ordering import old_and_new
 from hitherto.write.pairing import Pair
@@ -14,6 +15,7 @@ from hitherto.write.scope import Scope
 _SURE = 2.7
 _SURER_IF_CLOSE = 8
 _LESS_SURE_IF_BEHIND = 15
+_SURER_FOR_A_CHANGE = 1.5
 _HEARD_FIRST = 2
 _ACCOUNTED_FOR = 0.1
 _MAY_BE_A_CHANGE = (0.003, 0.97)
@@ -41,6 +43,7 @@ def _hear(pair: Pair, judge: Judge) -> Heard | None:
     shared = frozenset(pair.old.kinds) & frozenset(pair.new.kinds)
     behind = 0 if pair.may_end_among_others else max(-pair.lead, 0)
     sure = _SURE + _SURER_IF_CLOSE * pair.above_background - _LESS_SURE_IF_BEHIND * behind
+    sure += _SURER_FOR_A_CHANGE * sounds_like_a_change(pair.new_text)
 
     def compare(earlier: str, later: str) -> Reading | None:
         old, new = (with_kinds(with_employer_spelled_out(text), shared) for text in (earlier, later))

@@ -8,14 +8,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hitherto.models import weigher
-from hitherto.models.judge import Scores, to_log_odds
+from hitherto.models.judge import Scores
+from hitherto.models.weigher import to_log_odds
 from hitherto.write.closeness import share_kind
+from hitherto.write.endings import sounds_like_a_change
 from hitherto.write.hearing import Heard
 from hitherto.write.owner import Evidence
 from hitherto.write.pairing import Pair
 from hitherto.write.scope import Scope
 from hitherto.write.tense import is_past
-from hitherto.write.wording import are_twins, covers, wording, words_lost
+from hitherto.write.wording import covers, wording, words_lost
 
 _MOST_WORDS = 40  # The networks would extrapolate from longer texts.
 
@@ -54,6 +56,7 @@ class Signs(NamedTuple):
     shared_name: bool
     may_end_among_others: bool
     shared_kind: bool
+    one_at_a_time: bool
     are_twins: bool
     old_words: int
     new_words: int
@@ -65,11 +68,14 @@ class Signs(NamedTuple):
     new_covers_old: bool
     old_is_past: bool
     new_is_past: bool
+    sounds_like_a_change: bool
 
 
 def chances(heard: Heard, shortlist: Sequence[Heard] = ()) -> Chances:
-    seen = list(map(float, signs(heard, shortlist)))
-    return Chances(*(weigher.chance(name, seen) for name in Chances._fields))
+    seen = signs(heard, shortlist)
+    # The wording of "I live in Porto" is that of a first mention, even right after "I live in Oslo".
+    gist = None if seen.are_twins or heard.pair.goes_back else heard.reading.gist
+    return Chances(*(weigher.chance(name, list(map(float, seen)), gist) for name in Chances._fields))
 
 
 def signs(heard: Heard, shortlist: Sequence[Heard]) -> Signs:
@@ -100,8 +106,9 @@ def signs(heard: Heard, shortlist: Sequence[Heard]) -> Signs:
         owner_guessed=pair.owner is Evidence.ONE_NOTE,
         shared_name=pair.share_a_name,
         may_end_among_others=pair.may_end_among_others,
-        are_twins=are_twins(old, new),
+        are_twins=pair.are_twins,
         shared_kind=share_kind(pair.new, pair.old),
+        one_at_a_time=pair.one_at_a_time,
         old_words=min(len(old.words), _MOST_WORDS),
         new_words=min(len(new.words), _MOST_WORDS),
         words_lost=min(words_lost(new, old), _MOST_WORDS // 2),
@@ -112,6 +119,7 @@ def signs(heard: Heard, shortlist: Sequence[Heard]) -> Signs:
         new_covers_old=covers(new, old, surely_alike=True),
         old_is_past=is_past(pair.old_text),
         new_is_past=is_past(pair.new_text),
+        sounds_like_a_change=sounds_like_a_change(pair.new_text),
     )
 
 

@@ -5,20 +5,32 @@ from typing import NamedTuple
 
 from hitherto.model import Memory
 from hitherto.write.closeness import closeness
-from hitherto.write.endings import tells_of_an_end
+from hitherto.write.endings import sounds_like_a_change, tells_of_an_end
 from hitherto.write.owner import Evidence, OwnerName
 from hitherto.write.policy import can_judge
 from hitherto.write.scope import Scope, compare_scopes
-from hitherto.write.wording import wording, words_shared
+from hitherto.write.subjects import OWNER_WORDS
+from hitherto.write.wording import are_twins, wording, words_shared
 
-_MOST = 4
+_ONE_AT_A_TIME = {
+    *("name", "age", "relationship", "home", "rent", "work", "pay", "manager", "car", "bank"),
+    *("phone", "phone number", "mobile carrier", "email"),
+}
 _SAY_OF_BEFORE = 0.6
 _MOST_UNCLEAR = 2
-_LEAST_CLOSENESS = 0.16
 _BEHIND_THE_CLOSEST = 0.15
 _SURELY_UNRELATED = 7  # The place among the candidates.
-_ABOVE_BACKGROUND = 0.04
 _ALWAYS_HEARD = 0.3  # The closest, even where many are as close.
+
+
+class _Reach(NamedTuple):
+    most_pairs: int
+    least_closeness: float
+    above_background: float
+
+
+_USUAL = _Reach(4, 0.16, 0.04)
+_FOR_A_CHANGE = _Reach(6, 0.12, -1)  # It probably ends something, so a longer look pays.
 
 
 class Before(NamedTuple):
@@ -56,6 +68,30 @@ class Pair:
     others: int  # How many other subjects the candidates have.
 
     @property
+    def rests_on_a_guess(self) -> bool:
+        """Without the guess at the owner's name, the two would seem to be about different people."""
+        if self.owner is not Evidence.ONE_NOTE:
+            return False
+        unnamed = self.old if self.old_text == self.old.text else self.new
+        as_said = compare_scopes(self.old.text, self.old.subject, self.new.text, self.new.subject)
+        is_the_owners = not OWNER_WORDS.isdisjoint(wording(unnamed.text).lowers)
+        return is_the_owners or as_said in (Scope.UNLIKELY, Scope.DIFFERENT)
+
+    @property
+    def one_at_a_time(self) -> bool:
+        """They share a topic on which most people have one fact."""
+        return self.new.topic == self.old.topic and self.old.topic in _ONE_AT_A_TIME
+
+    @property
+    def are_twins(self) -> bool:
+        return are_twins(wording(self.old_text), wording(self.new_text))
+
+    @property
+    def goes_back(self) -> bool:
+        """To the fact that the old one replaced, in its words: Vim, Zed, Vim."""
+        return self.before is not None and wording(self.before.text).lowers == wording(self.new_text).lowers
+
+    @property
     def share_a_name(self) -> bool:
         return not (set(self.new.entities) - {self.new.subject}).isdisjoint(self.old.entities)
 
@@ -75,12 +111,13 @@ def shortlist(new: Memory, candidates: list[Candidate]) -> list[Pair]:
     others = len({each.memory.subject for each in candidates} - {"", new.subject})
     is_ending = tells_of_an_end(new.text)
     pairs: list[Pair] = []
-    floor, unclear = max(_LEAST_CLOSENESS, background + _ABOVE_BACKGROUND), 0
+    most, least, above_background = _FOR_A_CHANGE if sounds_like_a_change(new.text) else _USUAL
+    floor, unclear = max(least, background + above_background), 0
     for place, (near, candidate) in enumerate(scored):
         is_behind = near < (floor if pairs else min(floor, _ALWAYS_HEARD))
-        if near < _LEAST_CLOSENESS or len(pairs) == _MOST or (is_behind and not is_ending):
+        if near < least or len(pairs) == most or (is_behind and not is_ending):
             break
-        lead = near - (pairs[0].closeness if pairs else max(nears[place + 1], _LEAST_CLOSENESS))
+        lead = near - (pairs[0].closeness if pairs else max(nears[place + 1], _USUAL.least_closeness))
         pair = _pair(new, candidate, near, lead, near - background, others)
         if pair.scope is Scope.DIFFERENT or not can_judge(pair.old.text):
             continue

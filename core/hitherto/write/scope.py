@@ -1,16 +1,26 @@
 """Whether two statements are about the same person or thing, as far as their words tell."""
 
+import re
 from enum import Enum, auto
 
 from hitherto.write.subjects import OWNER_WORDS, RELATIONS
 from hitherto.write.topics import touched_topics
-from hitherto.write.wording import Wording, are_items_of_one_list, label_different_things, wording
+from hitherto.write.wording import (
+    Wording,
+    are_items_of_one_list,
+    label_different_things,
+    wording,
+    words_shared,
+)
 from hitherto.write.words import TITLES, word_set
 
 _TAKING_OVER = word_set("over replaced replaces replacing instead succeeded succeeds new handed place now")
 _PERSONAL = word_set(
     "allergy medication home car diet drink smoking age exercise phone bank sport university"
 )
+_MARK_OF_CODE = re.compile(r"[<>{}[\]=*|\\]|`(?=`)|(?<![A-Za-z+])[+#]")  # Not those of C++ and C#.
+_FEWEST_MARKS = 2
+_CHARACTERS_PER_MARK = 5
 _GENERIC = word_set("the service app api server project") | TITLES
 
 
@@ -25,12 +35,20 @@ def compare_scopes(one_text: str, one_subject: str, other_text: str, other_subje
     one, other = wording(one_text), wording(other_text)
     if label_different_things(one, other) or are_items_of_one_list(one_text, other_text):
         return Scope.DIFFERENT
+    if (_is_snippet(one_text) or _is_snippet(other_text)) and not words_shared(one, other):
+        return Scope.DIFFERENT
     mine, theirs = subject_keys(one_subject), subject_keys(other_subject)
     if mine == theirs:
         return Scope.SAME
     if mine and theirs:
         return _of_two_subjects(one, mine, other, theirs)
     return _of_one_subject(one, mine, other) if mine else _of_one_subject(other, theirs, one)
+
+
+def _is_snippet(text: str) -> bool:
+    """Code, markup or a formula, in which the judge sees changes at random."""
+    marks = len(_MARK_OF_CODE.findall(text))
+    return marks >= _FEWEST_MARKS and marks * _CHARACTERS_PER_MARK > len(text)
 
 
 def _of_two_subjects(one: Wording, mine: frozenset[str], other: Wording, theirs: frozenset[str]) -> Scope:

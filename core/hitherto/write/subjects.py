@@ -29,6 +29,7 @@ _VERBS = word_set(
     "grew spent saw drove flew wrote built brought kept felt thought put set cut read paid taught sent "
     "might would often"
 )
+_NOT_VERBS = word_set("his this its as us plus across towards versus")
 _SYSTEM_VERBS = word_set("uses runs listens stores keeps depends deploys relies logs writes reads")
 _THINGS = word_set("service app api server project repo database cluster site pipeline host")
 _NOT_THINGS = word_set("he she it they this that who everything everyone also still now only mostly usually")
@@ -69,7 +70,8 @@ def _concerns_owner(words: list[Word]) -> bool:
 
 def is_verb(word: Word) -> bool:
     """Roughly, and only for the word after a subject."""
-    return word.lower in _VERBS or (word.text.islower() and word.lower.endswith(("s", "ed", "ly")))
+    is_inflected = word.text.islower() and word.lower.endswith(("s", "ed", "ly"))
+    return word.lower in _VERBS or (is_inflected and word.lower not in _NOT_VERBS)
 
 
 def _leading_name(words: list[Word]) -> str:

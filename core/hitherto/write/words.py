@@ -69,7 +69,7 @@ def _ordinary_words() -> frozenset[str]:
 
 def is_ordinary(lower: str) -> bool:
     known = _ordinary_words()
-    if lower in known or lower.endswith(("n't", "lled", "ised", "ises")):
+    if lower in known or lower.endswith(("n't", "lled", "ised", "ises", "isation", "ization", "ologist")):
         return True
     return len(lower) > 6 and _stem(lower) in known
 
