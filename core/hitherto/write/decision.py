@@ -19,25 +19,26 @@ from hitherto.write.pairing import Candidate as Candidate
 from hitherto.write.pairing import Pair, shortlist
 from hitherto.write.policy import can_judge
 from hitherto.write.scope import Scope
-from hitherto.write.wording import Wording, covers, wording
+from hitherto.write.wording import Wording, are_twins, covers, wording, words_shared
 from hitherto.write.words import CALENDAR, word_set
 
 # Chances.
 _MERGE = 0.8
 _SURELY_ALIKE = 0.95
-_REPLACE = 0.8
+_REPLACE = 0.85
 _REPLACE_THE_ONE_VALUE = 0.65  # "I live in Oslo", "I live in Porto".
 _REPLACE_ANOTHER = 0.94
 _REPLACE_DESPITE_SUBJECTS = 0.95
 _REPLACE_A_TWIN = 0.99
 _MAY_BE_A_CHANGE = 0.2
-_ASK = 0.08
+_ASK = 0.1
 # The judge's own scores. Circumstance alone never hides a fact.
 _JUDGE_SEES_A_CHANGE = 0.3
 _JUDGE_LEANS_TO_A_CHANGE = 0.6
 _JUDGE_SEES_A_REPEAT = 0.6
 
 _VERY_CLOSE = 0.5
+_BARE_NEWS = 5  # Words: "I have sold the boat".
 _MOST_ASKED = 2
 _ADDS = re.compile(r"(?i)\b(?:also|as well|on top of|in addition|alongside)\b|\btoo\W*$")
 _ASIDE = re.compile(r", (?:which|who)\b.*")
@@ -68,9 +69,12 @@ def decide(new: Memory, candidates: list[Candidate], judge: Judge) -> list[Verdi
     for heard, chance in sorted(weighed, key=lambda each: -max(each[1])):
         if verdict := _merge(heard, chance):
             merge = merge or verdict
-        elif _ends_it_too(heard) if merge or replaced else _is_sure_change(heard, chance):
+            continue
+        is_further = bool(merge or replaced)
+        ends_it = _may_end_it_too(heard) if is_further else _is_sure_change(heard, chance)
+        if ends_it and (not is_further or _is_bound_to(heard.pair, replaced)):
             replaced.append(Verdict(heard.pair.old, Relation.REPLACES, "judge_changed"))
-        elif _is_worth_asking(heard, chance):
+        elif ends_it or _is_worth_asking(heard, chance):
             asked.append(Verdict(heard.pair.old, Relation.PROPOSED, "judge_unsure"))
     return [merge] if merge and not replaced else replaced + asked[:_MOST_ASKED]
 
@@ -81,7 +85,10 @@ def _merge(heard: Heard, chance: Chances) -> Verdict | None:
     may_be_anothers = pair.rests_on_a_guess or pair.scope is Scope.UNLIKELY
     if may_be_anothers or not (is_repeat and scores.same + scores.refines >= _JUDGE_SEES_A_REPEAT):
         return None
-    relation = lossless_merge(pair, scores, sure=chance.repeat >= _SURELY_ALIKE)
+    sure = chance.repeat >= _SURELY_ALIKE
+    relation = lossless_merge(pair, scores, sure=sure)
+    if relation is Relation.REFINES and not sure:
+        return None  # It would put the old fact out of sight.
     reason = "judge_same" if relation is Relation.SAME else "judge_detail"
     return Verdict(pair.old, relation, reason) if relation else None
 
@@ -125,7 +132,7 @@ def _adds(pair: Pair) -> bool:
     return not widens and _ADDS.search(_ASIDE.sub("", pair.new_text)) is not None
 
 
-def _ends_it_too(heard: Heard) -> bool:
+def _may_end_it_too(heard: Heard) -> bool:
     """Once a statement has found its fact."""
     pair = heard.pair
     is_twin = pair.closeness >= _VERY_CLOSE and pair.scope is Scope.SAME
@@ -134,6 +141,17 @@ def _ends_it_too(heard: Heard) -> bool:
     alone = chances(heard)
     needed = _REPLACE_ANOTHER if pair.may_end_among_others else _REPLACE_A_TWIN
     return alone.change >= needed and _is_sure_change(heard, alone)
+
+
+def _is_bound_to(pair: Pair, ended: list[Verdict]) -> bool:
+    """To a fact that has just ended: by a word that both share with the news ("Acme"), or as its twin."""
+    old, new = wording(pair.old_text), wording(pair.new_text)
+    of_subject = words_shared(old, new, wording(f"{pair.old.subject} {pair.new.subject}"))
+    firsts = (wording(verdict.memory.text) for verdict in ended)
+    is_plain = pair.share_a_name or len(new.words) <= _BARE_NEWS
+    return any(
+        (is_plain and words_shared(old, new, first) > of_subject) or are_twins(old, first) for first in firsts
+    )
 
 
 def _is_worth_asking(heard: Heard, chance: Chances) -> bool:

@@ -91,8 +91,8 @@ def words_lost(kept: Wording, hidden: Wording) -> int:
     return len(_stems(hidden) - _stems(kept))
 
 
-def words_shared(one: Wording, other: Wording) -> int:
-    return len(_stems(one) & _stems(other))
+def words_shared(*texts: Wording) -> int:
+    return len(set.intersection(*map(_stems, texts)))
 
 
 def _stems(text: Wording) -> set[str]:
