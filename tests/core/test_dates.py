@@ -103,6 +103,8 @@ def test_no_false_dates(text):
         ("Yesterday I adopted a cat", "On 16 June 2026 I adopted a cat"),
         ("We fly to Oslo next week", "We fly to Oslo in the week of 22 June 2026"),
         ("I want it done by the end of this year", "I want it done by the end of 2026"),
+        ("The mill burned in the summer of 1850", "The mill burned in the summer of 1850"),
+        ("Rent in winter 1200, in spring 20000", "Rent in winter 1200, in spring 20000"),
         ("I went to Rome last summer", "I went to Rome in the summer of 2025"),
         ("I am in Lisbon until Friday", "I am in Lisbon until 19 June 2026"),
         ("I swim on Mondays", "I swim on Mondays"),
@@ -144,6 +146,7 @@ def test_an_ambiguous_date_is_refused_with_the_cause():
 
 
 WORDS = "I moved will on in since from to last next the 31st 0 999 2019 February May years ago Friday week's"
+WORDS += " summer of 1850"
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)

@@ -241,7 +241,7 @@ _KINDS: dict[str, tuple[str, str, Callable[[Parts, date, bool], Period | None]]]
     "past weekend": ("weekend", r"(?:over|at) the weekend", _past_weekend),
     "season": (
         "spring|summer|autumn|fall|winter",
-        rf"(?:{_WHICH} |(?:the )?(?=\w+(?: of)? \d{{4}}))(?P<season>spring|summer|autumn|fall|winter)"
+        rf"(?:{_WHICH} |(?:the )?(?=\w+(?: of)? (?:19|20)\d\d\b))(?P<season>spring|summer|autumn|fall|winter)"
         rf"(?:(?: of)? {_YEAR})?",
         _season,
     ),
