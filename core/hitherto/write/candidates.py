@@ -63,7 +63,7 @@ def find_candidates(reader: Reader, new: Memory, own_vector: Vector, embedder: E
 
 def _before(reader: Reader, candidates: list[Candidate], vector: Vector) -> dict[str, Before]:
     similarity = {each.memory.id: each.similarity for each in candidates}
-    latest = {str(old.replaced_by): old for old in reversed(reader.ended_by(list(similarity)))}
+    latest = {str(old.replaced_by): old for old in reversed(reader.ended_by(similarity))}
     cosine = cosines(reader, [old.id for old in latest.values()], vector)
     length = float(vector @ vector) ** 0.5
     return {

@@ -4,13 +4,13 @@ Hiding a true fact is the worst error, and a question is cheap: every doubt lowe
 The thresholds are set by cross-validation on the lives that `training.odds` learns from.
 """
 
-import re
 from dataclasses import dataclass
 
 from hitherto.model import Memory, Relation
 from hitherto.models.judge import Judge
+from hitherto.write.coexistence import may_hold_too
 from hitherto.write.employment import may_change_employer
-from hitherto.write.endings import ends_something_else, sounds_like_a_change, tells_of_an_end
+from hitherto.write.endings import sounds_like_a_change
 from hitherto.write.hearing import Heard, hear
 from hitherto.write.merging import lossless_merge
 from hitherto.write.odds import Chances, chances
@@ -19,8 +19,7 @@ from hitherto.write.pairing import Candidate as Candidate
 from hitherto.write.pairing import Pair, shortlist
 from hitherto.write.policy import can_judge
 from hitherto.write.scope import Scope
-from hitherto.write.wording import Wording, are_twins, covers, wording, words_shared
-from hitherto.write.words import CALENDAR, word_set
+from hitherto.write.wording import are_twins, covers, wording, words_shared
 
 # Chances.
 _MERGE = 0.8
@@ -40,14 +39,6 @@ _JUDGE_SEES_A_REPEAT = 0.6
 _VERY_CLOSE = 0.5
 _BARE_NEWS = 5  # Words: "I have sold the boat".
 _MOST_ASKED = 2
-_ADDS = re.compile(r"(?i)\b(?:also|as well|on top of|in addition|alongside)\b|\btoo\W*$")
-_ASIDE = re.compile(r", (?:which|who)\b.*")
-_ON_ALLERGY = re.compile(
-    r"(?i)allerg|tolera|react|outgr|grown out|desensiti|\bcan (?:now )?(?:eat|have|take)\b"
-)
-_IS = word_set("is are 's")
-_TIMES_OF_DAY = word_set("morning mornings afternoon afternoons evening evenings night nights")
-_EXCLUSIVE = word_set("only alone solely exclusively")
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +86,7 @@ def _merge(heard: Heard, chance: Chances) -> Verdict | None:
 
 def _is_sure_change(heard: Heard, chance: Chances) -> bool:
     pair = heard.pair
-    if pair.rests_on_a_guess or _may_hold_too(pair) or not _judge_sees_a_change(heard):
+    if pair.rests_on_a_guess or may_hold_too(pair) or not _judge_sees_a_change(heard):
         return False
     if pair.scope is Scope.UNLIKELY:
         return chance.change >= _REPLACE_DESPITE_SUBJECTS and sounds_like_a_change(pair.new_text)
@@ -106,30 +97,6 @@ def _is_sure_change(heard: Heard, chance: Chances) -> bool:
 def _judge_sees_a_change(heard: Heard) -> bool:
     readings = (heard.reading.early, heard.reading.late, heard.against_before)
     return any(scores.replaces >= _JUDGE_SEES_A_CHANGE for scores in readings if scores)
-
-
-def _may_hold_too(pair: Pair) -> bool:
-    """Where the judge is often sure and wrong, or where that could do harm."""
-    if pair.old.topic == "allergy" and not _ON_ALLERGY.search(pair.new_text):
-        return True
-    old, new = wording(pair.old_text), wording(pair.new_text)
-    if _may_be_another_day(old, new) and not sounds_like_a_change(pair.new_text):
-        return True
-    return _adds(pair) or (tells_of_an_end(pair.new_text) and ends_something_else(old, new))
-
-
-def _may_be_another_day(old: Wording, new: Wording) -> bool:
-    """ "I teach yoga on Fridays" may hold beside Mondays; "The class is on Fridays" does not."""
-    differing = old.lowers ^ new.lowers
-    return any(word in CALENDAR and "day" in word for word in differing & new.lowers) and (
-        differing <= CALENDAR | _TIMES_OF_DAY and _IS.isdisjoint(new.lowers)
-    )
-
-
-def _adds(pair: Pair) -> bool:
-    """Not where it widens what was exclusive: "Cash only", "Takes cards as well as cash"."""
-    widens = "as well" in pair.new_text and not _EXCLUSIVE.isdisjoint(wording(pair.old_text).lowers)
-    return not widens and _ADDS.search(_ASIDE.sub("", pair.new_text)) is not None
 
 
 def _may_end_it_too(heard: Heard) -> bool:

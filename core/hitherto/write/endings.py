@@ -1,4 +1,4 @@
-"""News that something is over, which may end several facts: "I left Acme", "I sold the boat"."""
+"""News that something has changed or is over. An end may reach several facts: "I left Acme"."""
 
 import re
 from collections.abc import Sequence
