@@ -2,7 +2,7 @@
 
 import re
 
-from hitherto.write.endings import ends_something_else, sounds_like_a_change, tells_of_an_end
+from hitherto.write.endings import ends_something_else, tells_of_an_end
 from hitherto.write.pairing import Pair
 from hitherto.write.wording import Wording, wording
 from hitherto.write.words import CALENDAR, word_set
@@ -22,7 +22,7 @@ def may_hold_too(pair: Pair) -> bool:
     if pair.old.topic == "allergy" and not _ON_ALLERGY.search(pair.new_text):
         return True
     old, new = wording(pair.old_text), wording(pair.new_text)
-    if _may_be_another_day(old, new) and not sounds_like_a_change(pair.new_text):
+    if _may_be_another_day(old, new) and not pair.sounds_like_a_change:
         return True
     return _adds(pair) or (tells_of_an_end(pair.new_text) and ends_something_else(old, new))
 

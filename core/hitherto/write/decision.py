@@ -10,7 +10,6 @@ from hitherto.model import Memory, Relation
 from hitherto.models.judge import Judge
 from hitherto.write.coexistence import may_hold_too
 from hitherto.write.employment import may_change_employer
-from hitherto.write.endings import sounds_like_a_change
 from hitherto.write.hearing import Heard, hear
 from hitherto.write.merging import lossless_merge
 from hitherto.write.odds import Chances, chances
@@ -28,7 +27,7 @@ _REPLACE = 0.85
 _REPLACE_THE_ONE_VALUE = 0.65  # "I live in Oslo", "I live in Porto".
 _REPLACE_ANOTHER = 0.94
 _REPLACE_DESPITE_SUBJECTS = 0.95
-_REPLACE_A_TWIN = 0.99
+_REPLACE_ANOTHER_WITHOUT_AN_END = 0.99
 _MAY_BE_A_CHANGE = 0.2
 _ASK = 0.1
 # The judge's own scores. Circumstance alone never hides a fact.
@@ -52,7 +51,7 @@ def decide(new: Memory, candidates: list[Candidate], judge: Judge) -> list[Verdi
     """One SAME, or one REFINES, or any REPLACES and PROPOSED. Empty: just add it."""
     if not can_judge(new.text):
         return []
-    merge = None
+    merge, ends_any = None, False
     replaced: list[Verdict] = []
     asked: list[Verdict] = []
     hearing = hear(shortlist(new, candidates), judge)
@@ -62,12 +61,14 @@ def decide(new: Memory, candidates: list[Candidate], judge: Judge) -> list[Verdi
             merge = merge or verdict
             continue
         is_further = bool(merge or replaced)
-        ends_it = _may_end_it_too(heard) if is_further else _is_sure_change(heard, chance)
-        if ends_it and (not is_further or _is_bound_to(heard.pair, replaced)):
+        ending = _further_ending(heard, replaced) if is_further else _first_ending(heard, chance)
+        ends_any |= ending is not None
+        if ending is Relation.REPLACES:
             replaced.append(Verdict(heard.pair.old, Relation.REPLACES, "judge_changed"))
-        elif ends_it or _is_worth_asking(heard, chance):
+        elif ending or _is_worth_asking(heard, chance):
             asked.append(Verdict(heard.pair.old, Relation.PROPOSED, "judge_unsure"))
-    return [merge] if merge and not replaced else replaced + asked[:_MOST_ASKED]
+    # Merged, it would lose what it says of the other fact.
+    return [merge] if merge and not ends_any else replaced + asked[:_MOST_ASKED]
 
 
 def _merge(heard: Heard, chance: Chances) -> Verdict | None:
@@ -84,12 +85,16 @@ def _merge(heard: Heard, chance: Chances) -> Verdict | None:
     return Verdict(pair.old, relation, reason) if relation else None
 
 
+def _first_ending(heard: Heard, chance: Chances) -> Relation | None:
+    return Relation.REPLACES if _is_sure_change(heard, chance) else None
+
+
 def _is_sure_change(heard: Heard, chance: Chances) -> bool:
     pair = heard.pair
     if pair.rests_on_a_guess or may_hold_too(pair) or not _judge_sees_a_change(heard):
         return False
     if pair.scope is Scope.UNLIKELY:
-        return chance.change >= _REPLACE_DESPITE_SUBJECTS and sounds_like_a_change(pair.new_text)
+        return chance.change >= _REPLACE_DESPITE_SUBJECTS and pair.sounds_like_a_change
     is_another_value = pair.goes_back or (pair.one_at_a_time and pair.are_twins)
     return chance.change >= (_REPLACE_THE_ONE_VALUE if is_another_value else _REPLACE)
 
@@ -99,15 +104,17 @@ def _judge_sees_a_change(heard: Heard) -> bool:
     return any(scores.replaces >= _JUDGE_SEES_A_CHANGE for scores in readings if scores)
 
 
-def _may_end_it_too(heard: Heard) -> bool:
+def _further_ending(heard: Heard, ended: list[Verdict]) -> Relation | None:
     """Once a statement has found its fact."""
     pair = heard.pair
-    is_twin = pair.closeness >= _VERY_CLOSE and pair.scope is Scope.SAME
-    if pair.owner is Evidence.NOTES or not (is_twin or pair.may_end_among_others):
-        return False
+    is_very_close = pair.closeness >= _VERY_CLOSE and pair.scope is Scope.SAME
+    if pair.owner is Evidence.NOTES or not (is_very_close or pair.may_end_among_others):
+        return None
     alone = chances(heard)
-    needed = _REPLACE_ANOTHER if pair.may_end_among_others else _REPLACE_A_TWIN
-    return alone.change >= needed and _is_sure_change(heard, alone)
+    needed = _REPLACE_ANOTHER if pair.may_end_among_others else _REPLACE_ANOTHER_WITHOUT_AN_END
+    if alone.change < needed or not _is_sure_change(heard, alone):
+        return None
+    return Relation.REPLACES if _is_bound_to(pair, ended) else Relation.PROPOSED
 
 
 def _is_bound_to(pair: Pair, ended: list[Verdict]) -> bool:

@@ -42,11 +42,11 @@ def sounds_like_a_change(text: str) -> bool:
 
 def ends_something_else(old: Wording, new: Wording) -> bool:
     """ "I sold the boat trailer" leaves the boat, and "I sold my old guitar" the playing."""
-    things = {word.lower for word in old.words if _is_thing(word)}
     words = new.words
-    named = [index for index, word in enumerate(words) if word.lower in things and index]
     if len(words) > _ONE_SHORT_CLAUSE:
         return False  # What else it says is for the judge to read.
+    things = {word.lower for word in old.words if _is_thing(word)}
+    named = [index for index, word in enumerate(words) if word.lower in things and index]
     is_part = words[-1].lower not in _AS_GOOD_AS_THE_THING and not words_shared(old, wording(words[-1].text))
     return bool(named) and all(
         (words[index - 1].lower in _ONE_OF_SEVERAL and words[index - 1].lower not in old.lowers)

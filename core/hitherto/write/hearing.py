@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from hitherto.models.judge import Judge, Reading, Scores
 from hitherto.write.employment import with_employer_spelled_out
-from hitherto.write.endings import sounds_like_a_change
 from hitherto.write.lexicon import with_kinds
 from hitherto.write.ordering import old_and_new
 from hitherto.write.pairing import Pair
@@ -43,7 +42,7 @@ def _hear(pair: Pair, judge: Judge) -> Heard | None:
     shared = frozenset(pair.old.kinds) & frozenset(pair.new.kinds)
     behind = 0 if pair.may_end_among_others else max(-pair.lead, 0)
     sure = _SURE + _SURER_IF_CLOSE * pair.above_background - _LESS_SURE_IF_BEHIND * behind
-    sure += _SURER_FOR_A_CHANGE * sounds_like_a_change(pair.new_text)
+    sure += _SURER_FOR_A_CHANGE * pair.sounds_like_a_change
 
     def compare(earlier: str, later: str) -> Reading | None:
         old, new = (with_kinds(with_employer_spelled_out(text), shared) for text in (earlier, later))

@@ -1,6 +1,7 @@
 """A new statement beside each memory that it may concern, made ready for the judge."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from hitherto.model import Memory
@@ -53,7 +54,7 @@ class Candidate:
         return self.similarity + (_SAY_OF_BEFORE * max(self.before.closer, 0) if self.before else 0)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Pair:
     old: Memory
     new: Memory
@@ -82,7 +83,11 @@ class Pair:
         """They share a topic on which most people have one fact."""
         return self.new.topic == self.old.topic and self.old.topic in _ONE_AT_A_TIME
 
-    @property
+    @cached_property
+    def sounds_like_a_change(self) -> bool:
+        return sounds_like_a_change(self.new_text)
+
+    @cached_property
     def are_twins(self) -> bool:
         return are_twins(wording(self.old_text), wording(self.new_text))
 
@@ -95,7 +100,7 @@ class Pair:
     def share_a_name(self) -> bool:
         return not (set(self.new.entities) - {self.new.subject}).isdisjoint(self.old.entities)
 
-    @property
+    @cached_property
     def may_end_among_others(self) -> bool:
         """As "I left Acme" may end each fact that names Acme."""
         shared = words_shared(wording(self.old_text), wording(self.new_text))
