@@ -22,7 +22,7 @@ def stored_facts(count: int) -> list[str]:
     """The training statements. Once they run out, they come again about other people, with other numbers."""
     chance = random.Random(0)
     texts = {t for row in rows("train/clusters*.jsonl") for key in ("fact", "both") for t in row[key]}
-    texts.update(statements("train"))
+    texts.update(statements("train"), statements("odds", "lives-daily"))
     texts |= {row["text"] for row in rows("train/messages*.jsonl") if row["label"] == "keep"}
     base = chance.sample(sorted(texts), len(texts))
     facts = dict.fromkeys(base[:count])
@@ -34,7 +34,7 @@ def stored_facts(count: int) -> list[str]:
 
 
 def statements(part: str, files: str = "lives*") -> list[str]:
-    """What the lives of `train`, `dev` or `test` say, in order, without their chatter."""
+    """What the lives of one part of the data say, in order, without their chatter."""
     lives = rows(f"{part}/{files}.jsonl")
     return [step["text"] for life in lives for step in life["steps"] if step["expect"] != "skip"]
 

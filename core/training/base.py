@@ -37,5 +37,10 @@ def rows(pattern: str, folder: Path = DATA / "train") -> list[dict[str, Any]]:
     ]
 
 
+def unseen_lives() -> list[dict[str, Any]]:
+    """Those that the judge does not learn from. Short sequences come ten to a life, which has no name."""
+    return rows("lives*.jsonl", DATA / "odds")
+
+
 def listed(words: str) -> list[str]:
     return words.split()

@@ -9,9 +9,11 @@ import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import Tensor, nn
 
+from hitherto.models.judge import TAPS
 from training.network import WIDTH, Network
 
 _WORDS = "words.bin"
+_TAPPED_LAYERS = (5, 7, 9)
 
 
 class _Half(nn.Module):
@@ -30,6 +32,13 @@ def export(network: Network, folder: Path) -> None:
     write_graph(_Half(network, "early"), tokens, ["tokens", "logits", "hidden"], folder / "early.onnx")
     write_graph(_Half(network, "late"), hidden, ["hidden", "logits"], folder / "late.onnx")
     (folder / _WORDS).chmod(0o644)
+    write_taps(folder)
+
+
+def write_taps(folder: Path) -> None:
+    layers = [f"/layers.{index}/norm/LayerNormalization_output_0" for index in _TAPPED_LAYERS]
+    outputs = [onnx.ValueInfoProto(name=name) for name in (*layers, "/late_head/late_head.1/Gelu_output_0")]
+    (folder / TAPS).write_bytes(onnx.ModelProto(graph=onnx.GraphProto(output=outputs)).SerializeToString())
 
 
 def write_graph(part: nn.Module, example: Tensor, names: list[str], path: Path) -> None:

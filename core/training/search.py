@@ -1,9 +1,11 @@
 """Trains the default embedder's pooling and maps: `python -m training.search`, run in `core/`."""
 
 import random
+import re
 from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -14,12 +16,12 @@ from hitherto.models.encoders import POOLING, MeanPooled
 from hitherto.models.maps import file_of
 from hitherto.read.asking import in_first_person
 from hitherto.write.lexicon import with_kinds
-from training.base import default_embedder, rows
+from training.base import default_embedder, rows, unseen_lives
 from training.export import write_graph
 from training.pooling import WIDTH, Mapping, Pooling
 from training.threads import EPISODES, Line, threaded_lives
 
-_PASSES = 4
+_PASSES = 3
 _GROUPS_PER_STEP = 3
 _RATE = 1e-3
 _SHARPNESS = 26
@@ -29,7 +31,8 @@ _MAP_DECAY = 1.2
 _KEEP_COSINES = 40
 _FACTS_PER_GROUP = 32
 _EPISODE_WEIGHT = 4
-_LIFE_WEIGHT = 4  # Dated lives read more like real stores than threads do.
+_LIFE_WEIGHT = 2  # Dated lives read more like real stores than threads do.
+_NAME_IS_KNOWN = 0.7
 
 
 class Group(NamedTuple):
@@ -46,10 +49,10 @@ class Group(NamedTuple):
         return torch.tensor(own, dtype=torch.bool).reshape(len(seekers), len(self.facts))
 
 
-def groups() -> Iterator[Group]:
+def groups(lives: list[dict[str, Any]]) -> Iterator[Group]:
     for life in threaded_lives() + threaded_lives(EPISODES) * _EPISODE_WEIGHT:
         yield Group(life.marked("+>=~"), life.marked("?"))
-    for life in rows("lives*.jsonl") * _LIFE_WEIGHT:
+    for life in [life for life in rows("lives*.jsonl") + lives if "name" in life] * _LIFE_WEIGHT:
         said, threads = [step for step in life["steps"] if step["expect"] != "skip"], {}
         for step in said:
             target = step["target"][0] if isinstance(step["target"], list) else step["target"]
@@ -57,7 +60,7 @@ def groups() -> Iterator[Group]:
         asked = [each for each in life.get("questions", []) if len(each["current"]) == 1]
         yield Group(
             [Line("+", step["text"], threads[step["id"]]) for step in said],
-            [Line("?", each["q"], threads[each["current"][0]]) for each in asked],
+            [Line("?", _as_searched(each["q"], life["name"]), threads[each["current"][0]]) for each in asked],
         )
     asked = rows("questions-*.jsonl")
     random.shuffle(asked)
@@ -67,6 +70,12 @@ def groups() -> Iterator[Group]:
             [Line("+", row["fact"], number) for number, row in some],
             [Line("?", text, number) for number, row in some for text in row["questions"]],
         )
+
+
+def _as_searched(question: str, owner: str) -> str:
+    """Recall takes the owner's name out of a question, once it knows the name."""
+    is_known = random.random() < _NAME_IS_KNOWN
+    return re.sub(rf"\b{re.escape(owner.split()[0])}\b", "the user", question) if is_known else question
 
 
 @cache
@@ -101,16 +110,19 @@ def _loss(batch: list[Group], pooling: Pooling, to_answers: Mapping, to_earlier_
     )
 
 
-def main() -> None:
+def train(lives: list[dict[str, Any]], folder: Path) -> None:
+    """On these lives and the judge's own data."""
     random.seed(0)
     torch.manual_seed(0)
     torch.set_num_threads(1)
     pooling, to_answers, to_earlier_facts = Pooling(), Mapping(), Mapping()
     decays = {pooling: _POOLING_DECAY, to_answers: _MAP_DECAY, to_earlier_facts: _MAP_DECAY}
     optimiser = torch.optim.AdamW(
-        [{"params": part.parameters(), "weight_decay": decay} for part, decay in decays.items()], _RATE
+        [{"params": part.parameters(), "weight_decay": decay} for part, decay in decays.items()],
+        _RATE,
+        fused=True,
     )
-    every = list(groups())
+    every = list(groups(lives))
     order = [group for _ in range(_PASSES) for group in random.sample(every, len(every))]
     starts = range(0, len(order), _GROUPS_PER_STEP)
     falling = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, len(starts))
@@ -119,10 +131,10 @@ def main() -> None:
         optimiser.step()
         optimiser.zero_grad()
         falling.step()
-    write_graph(pooling.eval(), torch.ones(1, 9, WIDTH), ["states", "vector"], POOLING)
-    np.save(file_of("to_answers"), to_answers.matrix().detach().half().numpy())
-    np.save(file_of("to_earlier_facts"), to_earlier_facts.matrix().detach().half().numpy())
+    write_graph(pooling.eval(), torch.ones(1, 9, WIDTH), ["states", "vector"], folder / POOLING.name)
+    for name, mapping in (("to_answers", to_answers), ("to_earlier_facts", to_earlier_facts)):
+        np.save(folder / file_of(name).name, mapping.matrix().detach().half().numpy())
 
 
 if __name__ == "__main__":
-    main()
+    train(unseen_lives(), POOLING.parent)

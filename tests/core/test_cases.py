@@ -329,3 +329,37 @@ def test_news_is_not_merged_behind_an_older_fact(memories, first, second):
 def test_the_end_of_something_else_hides_nothing(memories, texts):
     say(memories, *texts)
     assert current(memories) == set(texts)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    rows("""
+        I own the domain fern.dev -> I own the domain moss.dev
+        My table is called user_events -> My table is called user_orders
+        I box at welterweight -> I box at middleweight
+        I am a shop steward -> Stood down as shop steward
+    """),
+    ids=" -> ".join,
+)
+def test_a_near_twin_is_not_merged_away(memories, texts):
+    say(memories, *texts)
+    assert texts[-1] in current(memories)
+
+
+def test_one_allergy_never_ends_another(memories):
+    texts = ("Teo is allergic to egg", "Teo now has a confirmed allergy to cashews instead")
+    say(memories, *texts)
+    assert current(memories) == set(texts)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    rows("""
+        I'm a sous chef -> I'm a sous chef now
+        Bin day is Tuesday. -> Bin day is now Tuesday
+        I moved to Porto -> I live in Porto these days
+    """),
+    ids=" -> ".join,
+)
+def test_news_that_is_already_known_adds_no_fact(memories, texts):
+    assert say(memories, *texts)[-1].action is Action.MERGED

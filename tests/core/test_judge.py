@@ -58,11 +58,11 @@ def test_a_truncated_model_gives_a_clear_error(tmp_path):
 
 
 def test_a_truncated_model_of_the_odds_gives_a_clear_error(tmp_path, monkeypatch):
-    (tmp_path / "odds.onnx").write_bytes(weigher.file_of("change").read_bytes()[:1000])
+    (tmp_path / "odds.onnx").write_bytes(weigher.file_of("relation").read_bytes()[:1000])
     monkeypatch.setattr(weigher, "file_of", lambda _: tmp_path / "odds.onnx")
     weigher.release()
     with pytest.raises(ModelError, match="missing or damaged"):
-        weigher.chance("change", [], None)
+        weigher.chances("relation", [], [])
 
 
 def test_a_candidate_comes_with_the_fact_that_it_replaced(memories):
@@ -86,6 +86,7 @@ def test_thanks_and_greetings_in_other_languages_are_refused(judge):
 
 def test_a_wish_or_a_need_is_not_taken_for_a_request(judge):
     lasting = ["I'd like to see Petra some day.", "I want to study law", "Call me Jo", "I need an EpiPen"]
+    lasting += ["Pip died this morning", "I can eat eggs now", "Don't add new dependencies"]
     assert not any(refusals([*lasting, "I need step-free access", "Host h43 exposes port 443"], judge))
     passing = [
         "I want to know how tides work",

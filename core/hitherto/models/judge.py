@@ -20,17 +20,19 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    Gist = NDArray[np.float32]  # What the first layers made of the texts.
+    Gist = NDArray[np.float32]  # What the layers made of the texts, on the way to the scores.
 
 MODEL_FOLDER = Path(__file__).parent / "judge_model"
 TOKENIZER = "tokenizer.model"
+TAPS = (
+    "taps.onnx"  # Names inner states as further outputs. Protobuf merges it with the graph that it follows.
+)
 START, SEPARATOR = 1, 2  # Token ids.
 MOST_TOKENS = 96  # Of one statement.
 _MOST_CHARACTERS = 12 * MOST_TOKENS
 _MOST_THREADS = 3
 _EARLY_SAY = 0.3  # The two heads are seldom sure and wrong together.
-_SURELY_KEPT = 0.97
-_SURELY_CHATTER = 0.01
+_SURELY_CHATTER, _SURELY_KEPT = -9, 4.2  # Log odds.
 
 
 class Scores(NamedTuple):
@@ -55,6 +57,13 @@ class Reading(NamedTuple):
         return _shares([early**_EARLY_SAY * late ** (1 - _EARLY_SAY) for early, late in heads])
 
 
+class Impression(NamedTuple):
+    """What the judge makes of one text."""
+
+    log_odds: list[float]  # That it lasts, by each head that was asked.
+    gist: "Gist | None"  # Only in doubt.
+
+
 class _Model(NamedTuple):
     tokenizer: Any
     early: Any
@@ -67,9 +76,9 @@ class _Model(NamedTuple):
         logits, hidden = self.early.run(None, {"tokens": [[START, *tokens]]})
         return logits[0].tolist(), hidden
 
-    def finish(self, hidden: Any) -> list[float]:
-        logits: list[float] = self.late.run(None, {"hidden": hidden})[0][0].tolist()
-        return logits
+    def finish(self, hidden: Any) -> tuple[list[float], list[Any]]:
+        logits, *inner = self.late.run(None, {"hidden": hidden})
+        return logits[0].tolist(), inner
 
 
 class Judge:
@@ -111,13 +120,20 @@ class Judge:
         logits, hidden = model.start(first + model.tokens(later))
         if weigher.to_log_odds((early := _scores(logits)).both) >= surely_unrelated:
             return None
-        return Reading(early, _scores(model.finish(hidden)), _gist(hidden, len(first)))
+        logits, inner = model.finish(hidden)
+        return Reading(early, _scores(logits), _gist([hidden, *inner], len(first)))
+
+    def impression(self, text: str) -> Impression:
+        model = self._loaded()
+        (*_, early), hidden = model.start(model.tokens(text))
+        if not _SURELY_CHATTER < early < _SURELY_KEPT:
+            return Impression([early], None)
+        (*_, late), inner = model.finish(hidden)
+        return Impression([early, late], _gist([hidden, *inner]))
 
     def _keep_probability(self, text: str) -> float:
-        model = self._loaded()
-        logits, hidden = model.start(model.tokens(text))
-        keep = _keep(logits)
-        return _keep(model.finish(hidden)) if _SURELY_CHATTER < keep < _SURELY_KEPT else keep
+        log_odds, gist = self.impression(text)
+        return weigher.to_chance(*log_odds) if gist is None else weigher.chances("lasting", log_odds, gist)[0]
 
     def _loaded(self) -> _Model:
         with self._lock:
@@ -126,12 +142,16 @@ class Judge:
             return self._model
 
 
-def _gist(hidden: Any, *lengths: int) -> "Gist":
-    """The state of the start token, and the mean state of each text. `lengths` are of all but the last."""
+def _gist(states: list[Any], *lengths: int) -> "Gist":
+    """For each layer, the state of the start token and the mean state of each text. Then the last head's.
+
+    `lengths` are of all texts but the last.
+    """
     import numpy as np
 
-    parts = np.split(hidden[0], np.cumsum([1, *lengths]))
-    return np.concatenate([part.sum(axis=0) / len(part) for part in parts])
+    *layers, head = states
+    parts = np.split(np.concatenate(layers), np.cumsum([1, *lengths]), axis=1)
+    return np.concatenate([*((part.sum(axis=1) / part.shape[1]).ravel() for part in parts), head[0]])
 
 
 def _scores(logits: list[float]) -> Scores:
@@ -142,14 +162,11 @@ def _shares(weights: list[float]) -> Scores:
     return Scores(*(weight / sum(weights) for weight in weights))
 
 
-def _keep(logits: list[float]) -> float:
-    return 1 / (1 + math.exp(-logits[-1]))
-
-
 def _load(folder: Path) -> _Model:
     # It holds this vocabulary in a fraction of the memory that `tokenizers` takes.
     from sentencepiece import SentencePieceProcessor
 
     with shipped(folder):
         tokenizer = SentencePieceProcessor(model_proto=(folder / TOKENIZER).read_bytes())
-        return _Model(tokenizer, open_network(folder / "early.onnx"), open_network(folder / "late.onnx"))
+        late = open_network((folder / "late.onnx").read_bytes() + (folder / TAPS).read_bytes())
+        return _Model(tokenizer, open_network(folder / "early.onnx"), late)

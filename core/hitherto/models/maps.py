@@ -14,6 +14,8 @@ from hitherto.models.runtime import shipped
 
 Map = Literal["to_answers", "to_earlier_facts"]
 
+FOLDER = Path(__file__).parent
+
 # A map lowers all cosines. Other models' vectors are shortened as much, so that one set of thresholds serves.
 UNMAPPED_LENGTH = np.float32(0.75)
 
@@ -25,7 +27,7 @@ def moved(vector: NDArray[np.float32], by: Map) -> NDArray[np.float32]:
 
 
 def file_of(name: Map) -> Path:
-    return Path(__file__).with_name(f"{name}.npy")
+    return FOLDER / f"{name}.npy"
 
 
 @cache

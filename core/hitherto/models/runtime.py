@@ -23,7 +23,7 @@ def shipped(path: Path) -> Iterator[Path]:
         ) from error
 
 
-def open_network(path: Path) -> Any:
+def open_network(graph: Path | bytes) -> Any:
     import onnxruntime
 
     from hitherto.heap import give_back_memory
@@ -35,8 +35,10 @@ def open_network(path: Path) -> Any:
     options.log_severity_level = 4
     # On short texts that fused operation is slower than its two parts.
     network = onnxruntime.InferenceSession(
-        path, options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+        graph, options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
     )
+    network._model_bytes = None  # Kept only to open it again for another provider.
+    del graph
     give_back_memory()  # Loading frees a copy of the weights.
     return network
 

@@ -1,25 +1,30 @@
-"""Runs the small models that turn what is known about a pair into a chance."""
+"""Runs the small networks that turn the judge's answers, and what else is known, into chances."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from hitherto.models.runtime import open_network, shipped
 
 if TYPE_CHECKING:
     from hitherto.models.judge import Gist
 
+Question = Literal["relation", "lasting"]
 
-def chance(of: str, signs: list[float], gist: Gist | None) -> float:
-    by_signs = float(_model(of).run(["probabilities"], {"signs": [signs]})[0][0, 1])
-    if gist is None:
-        return by_signs
-    # The gist shows the kinds of wording on which the signs run too high or too low.
-    weights = _correction(of)
-    return 1 / (1 + math.exp(-float(weights[0] + weights[1] * to_log_odds(by_signs) + weights[2:] @ gist)))
+
+def chances(of: Question, signs: Sequence[float], gist: Gist) -> list[float]:
+    import numpy as np
+
+    given = np.concatenate([signs, gist], dtype=np.float32)
+    return [to_chance(logit) for logit in _network(of).run(None, {"given": given[None]})[0][0]]
+
+
+def to_chance(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2
 
 
 def to_log_odds(probability: float) -> float:
@@ -27,27 +32,14 @@ def to_log_odds(probability: float) -> float:
 
 
 def release() -> None:
-    _model.cache_clear()
+    _network.cache_clear()
 
 
-def file_of(name: str) -> Path:
-    return Path(__file__).with_name(f"odds_of_{name}.onnx")
-
-
-def correction_file_of(name: str) -> Path:
-    return Path(__file__).with_name(f"correction_of_{name}.npy")
+def file_of(question: Question) -> Path:
+    return Path(__file__).with_name(f"odds_of_{question}.onnx")
 
 
 @cache
-def _model(name: str) -> Any:
-    with shipped(file_of(name)) as path:
+def _network(question: Question) -> Any:
+    with shipped(file_of(question)) as path:
         return open_network(path)
-
-
-@cache
-def _correction(name: str) -> Gist:
-    import numpy as np
-
-    with shipped(correction_file_of(name)) as path:
-        weights: Gist = np.load(path)
-        return weights

@@ -12,6 +12,7 @@ _OTHERS = re.compile(
     r"(?i)\b(?:who|whose|whom|(?:any|some|every)(?:one|body)|people|else|others?|know|"
     r"(?:my|his|her|their|our|which|what|many) (?:\w+ )?(?!(?:doe|wa|ha|hi)s\b)\w{2,}[^\Wsui]s)\b"
 )
+_PICKS_AMONG_OTHERS = re.compile(r"(?i)\b(?:(?:which|who|any|how many) of|who do \w+ know)\b")
 _OWNER = re.compile(r"(?i)\b(?:i|me|my|mine|he|him|his|she|hers?|they|them|their|user)\b")
 
 # Assistants ask about "the user"; most memories say "I".
@@ -35,7 +36,8 @@ def in_first_person(query: str) -> str:
 
 
 def asks_about_owner(query: str) -> bool:
-    return _OWNER.search(query) is not None
+    """Not "Which of my friends live in Oslo?", for all its "my"."""
+    return _OWNER.search(query) is not None and not _PICKS_AMONG_OTHERS.search(query)
 
 
 def asks_only_about_owner(query: str) -> bool:

@@ -13,9 +13,9 @@ from hitherto.write.date_phrases import find_phrases
 _ASKS_WHAT_CAME_BEFORE = re.compile(r"(?i)\b(?:before|used to|previous\w*|formerly|originally|earlier)\b")
 
 _COSINE_WEIGHT = 0.8
-_KEYWORD_WEIGHT = 0.55
+_KEYWORD_WEIGHT = 0.4
 _TOPIC_BONUS = 0.06
-_OTHER_SUBJECT_PENALTY = 0.28
+_OTHER_SUBJECT_PENALTY = 0.2
 _STRANGER_PENALTY = 0.5
 _PERIOD_BONUS = 0.3
 _SAME_TALK_BONUS = 0.08  # What was said around the best match often completes it.

@@ -4,14 +4,14 @@ import re
 
 from hitherto.write.endings import ends_something_else, tells_of_an_end
 from hitherto.write.pairing import Pair
-from hitherto.write.wording import Wording, wording
+from hitherto.write.wording import Wording, wording, words_shared
 from hitherto.write.words import CALENDAR, word_set
 
 _ADDS = re.compile(r"(?i)\b(?:also|as well|on top of|in addition|alongside)\b|\btoo\W*$")
 _ASIDE = re.compile(r", (?:which|who)\b.*")
-_ON_ALLERGY = re.compile(
-    r"(?i)allerg|tolera|react|outgr|grown out|desensiti|\bcan (?:now )?(?:eat|have|take)\b"
-)
+_ON_ALLERGY = re.compile(r"(?i)allerg|tolera|react|\bcan (?:now )?(?:eat|have|take)\b")
+_OUTGROWN = re.compile(r"(?i)outgr|gr[eo]wn? out|desensiti")
+_ALLERGY = "allergy intolerance reaction"
 _IS = word_set("is are 's")
 _TIMES_OF_DAY = word_set("morning mornings afternoon afternoons evening evenings night nights")
 _EXCLUSIVE = word_set("only alone solely exclusively")
@@ -19,12 +19,19 @@ _EXCLUSIVE = word_set("only alone solely exclusively")
 
 def may_hold_too(pair: Pair) -> bool:
     """Where the judge is often sure and wrong, or where that could do harm."""
-    if pair.old.topic == "allergy" and not _ON_ALLERGY.search(pair.new_text):
+    if pair.old.topic == "allergy" and not _speaks_of_that_allergy(pair):
         return True
     old, new = wording(pair.old_text), wording(pair.new_text)
     if _may_be_another_day(old, new) and not pair.sounds_like_a_change:
         return True
     return _adds(pair) or (tells_of_an_end(pair.new_text) and ends_something_else(old, new))
+
+
+def _speaks_of_that_allergy(pair: Pair) -> bool:
+    """ "Teo has a nut allergy" says nothing of his allergy to egg."""
+    old, new = wording(pair.old_text), wording(pair.new_text)
+    names_it = words_shared(old, new) > words_shared(old, new, wording(f"{_ALLERGY} {pair.old.subject}"))
+    return bool(_OUTGROWN.search(pair.new_text) or (names_it and _ON_ALLERGY.search(pair.new_text)))
 
 
 def _may_be_another_day(old: Wording, new: Wording) -> bool:

@@ -9,13 +9,15 @@ from hitherto.write.words import CALENDAR, FUNCTION_WORDS, Word, word_set
 _OVER = re.compile(
     r"(?i)\b(?:left|quit|resigned|retired|fired|laid off|last day|graduated|finished|ended|closed|shut down|"
     r"sold|cancell?ed|called off|stopped|g[ai]ven? (?:up|away|back)|no longer|any ?more|got rid|dropped|"
-    r"(?:moved|took me|came) off|moved out|split up|broke up|divorced|died|passed away)\b"
+    r"(?:moved|took me|came) off|moved out|split up|broken? up|divorced|died|passed away|"
+    r"(?:stood|stepped) down|withdr[ae]wn?|deleted|removed|scrapped|demolished|disbanded|expired|lapsed|"
+    r"paid off|handed (?:back|in)|put to sleep|healed|recovered|cleared up|completed|for good|is over)\b"
 )
 _CHANGED = re.compile(
     r"(?i)\b(?:now|nowadays|these days|instead|new|again|no more|back (?:on|to|at|in)|(?:up|down|over) to|"
     r"(?:went|gone|is|are|['’]s) (?:up|down|off|over|done)|done with|as of|from (?:this|next|today)|at last|"
     r"finally|(?:switch|mov|chang|replac|swapp|migrat|upgrad|promot|transferr|shift|relocat|rais|lower|"
-    r"reduc|increas|start|join|pass|complet|approv|launch|trad|renam|postpon|reschedul)(?:ed|ing)|"
+    r"reduc|increas|start|join|pass|approv|launch|trad|renam|postpon|reschedul)(?:ed|ing)|"
     r"took over|taken (?:over|on|up|off)|became|bought|cut|rose|grown|made me|been made|reached)\b"
 )
 _ONE_SHORT_CLAUSE = 10  # Words.

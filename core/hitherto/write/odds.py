@@ -1,7 +1,7 @@
 """The chance that a statement replaces or repeats a fact, from the judge's scores and what it cannot see.
 
 The judge reads two sentences. It does not know how close they are, nor whether another fact accounts for the
-statement better. Two small models weigh that: see `training.odds`.
+statement better. A small network weighs that: see `training.odds`.
 """
 
 from collections.abc import Sequence
@@ -11,6 +11,7 @@ from hitherto.models import weigher
 from hitherto.models.judge import Scores
 from hitherto.models.weigher import to_log_odds
 from hitherto.write.closeness import share_kind
+from hitherto.write.endings import tells_of_an_end
 from hitherto.write.hearing import Heard
 from hitherto.write.owner import Evidence
 from hitherto.write.pairing import Pair
@@ -18,7 +19,7 @@ from hitherto.write.scope import Scope
 from hitherto.write.tense import is_past
 from hitherto.write.wording import covers, wording, words_lost
 
-_MOST_WORDS = 40  # The networks would extrapolate from longer texts.
+_MOST_WORDS = 40  # The network would extrapolate from longer texts.
 
 
 class Chances(NamedTuple):
@@ -57,6 +58,7 @@ class Signs(NamedTuple):
     shared_kind: bool
     one_at_a_time: bool
     are_twins: bool
+    goes_back: bool
     old_words: int
     new_words: int
     words_lost: int
@@ -68,13 +70,11 @@ class Signs(NamedTuple):
     old_is_past: bool
     new_is_past: bool
     sounds_like_a_change: bool
+    tells_of_an_end: bool
 
 
-def chances(heard: Heard, shortlist: Sequence[Heard] = ()) -> Chances:
-    seen = signs(heard, shortlist)
-    # The wording of "I live in Porto" is that of a first mention, even right after "I live in Oslo".
-    gist = None if seen.are_twins or heard.pair.goes_back else heard.reading.gist
-    return Chances(*(weigher.chance(name, list(map(float, seen)), gist) for name in Chances._fields))
+def chances(heard: Heard, shortlist: Sequence[Heard]) -> Chances:
+    return Chances(*weigher.chances("relation", signs(heard, shortlist), heard.reading.gist))
 
 
 def signs(heard: Heard, shortlist: Sequence[Heard]) -> Signs:
@@ -106,6 +106,7 @@ def signs(heard: Heard, shortlist: Sequence[Heard]) -> Signs:
         shared_name=pair.share_a_name,
         may_end_among_others=pair.may_end_among_others,
         are_twins=pair.are_twins,
+        goes_back=pair.goes_back,
         shared_kind=share_kind(pair.new, pair.old),
         one_at_a_time=pair.one_at_a_time,
         old_words=min(len(old.words), _MOST_WORDS),
@@ -119,6 +120,7 @@ def signs(heard: Heard, shortlist: Sequence[Heard]) -> Signs:
         old_is_past=is_past(pair.old_text),
         new_is_past=is_past(pair.new_text),
         sounds_like_a_change=pair.sounds_like_a_change,
+        tells_of_an_end=tells_of_an_end(pair.new_text),
     )
 
 

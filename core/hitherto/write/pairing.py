@@ -92,6 +92,11 @@ class Pair:
         return are_twins(wording(self.old_text), wording(self.new_text))
 
     @property
+    def is_reordered(self) -> bool:
+        """The same words: "tabs over spaces", "spaces over tabs"."""
+        return wording(self.old_text).lowers == wording(self.new_text).lowers
+
+    @property
     def goes_back(self) -> bool:
         """To the fact that the old one replaced, in its words: Vim, Zed, Vim."""
         return self.before is not None and wording(self.before.text).lowers == wording(self.new_text).lowers

@@ -21,7 +21,7 @@ _PLEASANTRIES = word_set(
     شكرا مرحبا תודה
     ok k thx ty pls bye"""
 )
-# The judge takes these for requests, or for a program's output.
+# The judge takes these for requests, passing news or a program's output.
 _LASTS = re.compile(
     r"(?i)i(?:['’]d| would| should)? (?:really )?(?:want|like|love|hope) to "
     r"(?:become|study|visit|retire|move to|live|travel|learn (?!about|more|how|wh)|(?:see|do) (?-i:[A-Z]))"
@@ -29,6 +29,7 @@ _LASTS = re.compile(
     r"|(?:i|we) (?:always )?(?:need|require) (?:an? |my )?(?:[\w-]+ )?(?:wheelchair|ramp|accessible|"
     r"hearing|epi-?pen|inhaler|insulin|oxygen|dialysis|medication|glasses|lenses|crutches|cane|walker|carer|"
     r"guide dog|captions|subtitles|large print|screen reader|interpreter|\w+-free)\b[^?]*$"
+    r"|(?-i:[A-Z])\w+ (?:has )?(?:died|passed away)\b"
     r"|(?:host|server|service|node|room|site|cluster|database) \S*\d\S* (?!(?:is|was|has) )[a-z]+s "
 )
 

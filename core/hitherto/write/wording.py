@@ -32,6 +32,7 @@ _HELD_TOGETHER = word_set(
 )
 _NOT_NAMES = TITLES | word_set("mum mom dad")
 _LABEL = re.compile(r"([^:]{1,40}): ")
+_IDENTIFIER = re.compile(r"[a-z]{2}[._][a-z]{2}")  # "fern.dev", "user_id".
 _INFLECTIONS = ("s", "ed", "ing", "ly", "er")
 _STEM = 4
 _LONGEST_LABEL = 4
@@ -52,9 +53,7 @@ def wording(text: str) -> Wording:
     known = mentions(words)
     covered = {index for mention in known for index in range(mention.first, mention.last + 1)}
     names = {mention.first: (mention.display.lower(), mention.kinds[0]) for mention in known} | {
-        index: (word.lower, "")
-        for index, word in enumerate(words)
-        if index not in covered and looks_like_name(word) and word.lower not in _NOT_NAMES
+        index: (word.lower, "") for index, word in enumerate(words) if index not in covered and _is_name(word)
     }
     ordered = tuple(dict.fromkeys(names[index] for index in sorted(names)))
     lowers = frozenset(word.lower for word in words)
@@ -65,6 +64,10 @@ def wording(text: str) -> Wording:
         figures=figures([word for index, word in enumerate(words) if index not in covered]),
         negated=any(lower in _NEGATIONS or lower.endswith("n't") for lower in lowers),
     )
+
+
+def _is_name(word: Word) -> bool:
+    return (looks_like_name(word) or bool(_IDENTIFIER.search(word.text))) and word.lower not in _NOT_NAMES
 
 
 def covers(kept: Wording, hidden: Wording, *, surely_alike: bool = False) -> bool:
