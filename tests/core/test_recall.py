@@ -101,6 +101,14 @@ def test_other_peoples_facts_do_not_crowd_out_the_owners(memories):
     assert texts(memories.recall("where do I live?"))[0] == "My flat is in the old town of Graz"
 
 
+def test_a_familiar_persons_fact_leads_a_crowd(memories):
+    names = ["".join(parts).title() for parts in permutations(["ka", "lo", "mi", "ren", "tav"], 4)]
+    crowd = [f"{name} follows a {'vegan' if name.startswith('Ka') else 'keto'} diet" for name in names]
+    hers = ["Greta teaches the oboe", "Greta has a green bicycle", "Greta gave up meat and fish in 2020"]
+    memories.store_verbatim([Statement(text) for text in crowd + hers])
+    assert memories.recall("What diet is Greta on?")[0].memory.text == hers[-1]
+
+
 def test_the_owners_fact_leads_a_crowd_and_the_crowd_can_still_be_asked_for(memories):
     names = ["".join(parts).title() for parts in permutations(["ka", "lo", "mi", "ren", "tav"], 3)]
     crowd = [f"{name} lives in {'Oslo' if name.startswith('Ka') else 'Lima'}" for name in names]

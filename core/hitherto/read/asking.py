@@ -42,14 +42,16 @@ def asks_about_owner(query: str) -> bool:
 
 def asks_only_about_owner(query: str) -> bool:
     """As "Where do I live?" does, and neither "Who do I know in Oslo?" nor "Where do my clients live?"."""
-    return not (_OTHERS.search(query) or any(map(looks_like_name, split_words(query))))
+    return not (_OTHERS.search(query) or names_in(query))
+
+
+def names_in(query: str) -> list[str]:
+    return [word.text for word in split_words(query) if looks_like_name(word)]
 
 
 def without_owner_name(reader: Reader, query: str) -> str:
     """ "Where does Tane work?" would find whatever names Tane before "I work at the mill"."""
-    words = split_words(query)
-    names = [word.text for word in words if looks_like_name(word)]
-    if len(words) < _FEWEST_WORDS or not (owner := sure_owner_name(reader, names)):
+    if len(split_words(query)) < _FEWEST_WORDS or not (owner := sure_owner_name(reader, names_in(query))):
         return query
     return in_first_person(owner.replaced(query, "the user"))
 

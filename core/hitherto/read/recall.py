@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from hitherto.model import APPROVED, Filter, Hit, Memory, State, Status
-from hitherto.read.asking import asks_about_owner, sure_owner_name
+from hitherto.read.asking import asks_about_owner, names_in, sure_owner_name
 from hitherto.read.hop import one_hop
 from hitherto.read.latest_word import latest_word_first
 from hitherto.read.ranking import is_about_another, rank
@@ -41,13 +41,12 @@ def recall(
     with reader.db.reading():
         while True:
             matches = search(reader, matchable, wanted, vector, words, prefix=prefix)
-            familiar = None
-            if about_owner and _is_crowded(matches, query):
-                # Where a hundred other people live would crowd out where the owner does.
-                familiar = recent_subjects(reader).recurring
-                matches += search(
+            if familiar := _crowded_out(reader, matches, query):
+                theirs = search(
                     SubjectReader(reader, familiar), matchable, wanted, vector, words, prefix=prefix
                 )
+                # Their contrast with each other tells more than that with the crowd.
+                matches = list({match.id: match for match in matches + theirs}.values())
             if about_owner:
                 matches = _with_owner_unnamed(reader, matches, familiar)
             ranked = rank(query, matches, familiar)
@@ -61,9 +60,17 @@ def recall(
         return latest_word_first(query, with_surroundings(reader, hits, where.as_of))
 
 
-def _is_crowded(matches: Sequence[Match], query: str) -> bool:
-    about_others = sum(is_about_another(match, query) for match in matches)
-    return about_others > _CROWDED * max(len(matches), FEWEST_SEARCHED)
+def _crowded_out(reader: Reader, matches: Sequence[Match], query: str) -> set[str] | None:
+    """The familiar subjects, if the query is about one: a hundred strangers' homes would bury the owner's."""
+    about_owner, names = asks_about_owner(query), names_in(query)
+    if not (about_owner or names):
+        return None
+    if sum(is_about_another(match, query) for match in matches) <= _CROWDED * max(
+        len(matches), FEWEST_SEARCHED
+    ):
+        return None
+    familiar = recent_subjects(reader).recurring
+    return familiar if about_owner or familiar.issuperset(names) else None
 
 
 def _with_owner_unnamed(reader: Reader, matches: list[Match], familiar: set[str] | None) -> list[Match]:
