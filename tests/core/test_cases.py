@@ -79,6 +79,7 @@ NO_CHANGES = rows("""
     Billing uses Redis -> Billing is owned by the core team -> Search now uses Redis
     The orders service uses MySQL -> The search service migrated to Postgres
     I am allergic to penicillin -> I am allergic to peanuts
+    I have a sister -> I have a sister-in-law called Mia
     I speak French -> I speak German
     I have a dog called Rex -> I have a cat called Tom
     Invoice 1042 is due on 3 May -> Invoice 1043 is due on 9 May
@@ -363,3 +364,8 @@ def test_one_allergy_never_ends_another(memories):
 )
 def test_news_that_is_already_known_adds_no_fact(memories, texts):
     assert say(memories, *texts)[-1].action is Action.MERGED
+
+
+def test_a_retracted_fact_in_other_words_waits_in_the_inbox(memories):
+    memories.retract(memories.remember("I have diabetes").memory.id)
+    assert memories.as_assistant("one").remember("User is diabetic").action is Action.PENDING

@@ -12,7 +12,10 @@ _OTHERS = re.compile(
     r"(?i)\b(?:who|whose|whom|(?:any|some|every)(?:one|body)|people|else|others?|know|"
     r"(?:my|his|her|their|our|which|what|many) (?:\w+ )?(?!(?:doe|wa|ha|hi)s\b)\w{2,}[^\Wsui]s)\b"
 )
-_PICKS_AMONG_OTHERS = re.compile(r"(?i)\b(?:(?:which|who|any|how many) of|who do \w+ know)\b")
+_PICKS_AMONG_OTHERS = re.compile(
+    r"(?i)\b(?:who of|who do \w+ know|(?:which|any|how many) of (?:\w+ ){1,2}"
+    r"(?:friends|contacts|colleagues|co-?workers|clients|customers|relatives|neighbou?rs|students))\b"
+)
 _OWNER = re.compile(r"(?i)\b(?:i|me|my|mine|he|him|his|she|hers?|they|them|their|user)\b")
 
 # Assistants ask about "the user"; most memories say "I".

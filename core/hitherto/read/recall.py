@@ -70,7 +70,7 @@ def _crowded_out(reader: Reader, matches: Sequence[Match], query: str) -> set[st
     ):
         return None
     familiar = recent_subjects(reader).recurring
-    return familiar if about_owner or familiar.issuperset(names) else None
+    return familiar if about_owner or not set(names).isdisjoint(" ".join(familiar).split()) else None
 
 
 def _with_owner_unnamed(reader: Reader, matches: list[Match], familiar: set[str] | None) -> list[Match]:

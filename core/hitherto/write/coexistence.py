@@ -9,9 +9,10 @@ from hitherto.write.words import CALENDAR, word_set
 
 _ADDS = re.compile(r"(?i)\b(?:also|as well|on top of|in addition|alongside)\b|\btoo\W*$")
 _ASIDE = re.compile(r", (?:which|who)\b.*")
-_ON_ALLERGY = re.compile(r"(?i)allerg|tolera|react|\bcan (?:now )?(?:eat|have|take)\b")
-_OUTGROWN = re.compile(r"(?i)outgr|gr[eo]wn? out|desensiti")
-_ALLERGY = "allergy intolerance reaction"
+_ON_ALLERGY = re.compile(
+    r"(?i)allerg|tolera|react|outgr|gr[eo]wn? out|desensiti|\bcan (?:now )?(?:eat|have|take)\b"
+)
+_OF_ANY_ALLERGY = "allergy intolerance reaction severe serious mild very highly badly deadly known confirmed"
 _IS = word_set("is are 's")
 _TIMES_OF_DAY = word_set("morning mornings afternoon afternoons evening evenings night nights")
 _EXCLUSIVE = word_set("only alone solely exclusively")
@@ -30,8 +31,10 @@ def may_hold_too(pair: Pair) -> bool:
 def _speaks_of_that_allergy(pair: Pair) -> bool:
     """ "Teo has a nut allergy" says nothing of his allergy to egg."""
     old, new = wording(pair.old_text), wording(pair.new_text)
-    names_it = words_shared(old, new) > words_shared(old, new, wording(f"{_ALLERGY} {pair.old.subject}"))
-    return bool(_OUTGROWN.search(pair.new_text) or (names_it and _ON_ALLERGY.search(pair.new_text)))
+    names_it = words_shared(old, new) > words_shared(
+        old, new, wording(f"{_OF_ANY_ALLERGY} {pair.old.subject}")
+    )
+    return names_it and _ON_ALLERGY.search(pair.new_text) is not None
 
 
 def _may_be_another_day(old: Wording, new: Wording) -> bool:

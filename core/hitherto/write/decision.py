@@ -6,7 +6,7 @@ The thresholds are set by cross-validation on the lives that `training.odds` lea
 
 from dataclasses import dataclass
 
-from hitherto.model import Memory, Relation
+from hitherto.model import Memory, Relation, State
 from hitherto.models.judge import Judge
 from hitherto.write.coexistence import may_hold_too
 from hitherto.write.employment import may_change_employer
@@ -18,7 +18,7 @@ from hitherto.write.pairing import Candidate as Candidate
 from hitherto.write.pairing import Pair, shortlist
 from hitherto.write.policy import can_judge
 from hitherto.write.scope import Scope
-from hitherto.write.wording import covers, wording
+from hitherto.write.wording import covers, wording, words_shared
 
 # Chances.
 _MERGE = 0.95
@@ -63,8 +63,10 @@ def decide(new: Memory, candidates: list[Candidate], judge: Judge) -> list[Verdi
             replaced.append(Verdict(heard.pair.old, Relation.REPLACES, "judge_changed"))
         elif _is_worth_asking(heard, chance):
             asked.append(Verdict(heard.pair.old, Relation.PROPOSED, "judge_unsure"))
-    # Merged, it would lose what it says of the other fact.
-    return [merge] if merge and not ends_any else replaced + asked[:_MOST_ASKED]
+    # Merged, it would lose what it says of another fact. But what was retracted must not slip back in.
+    if merge and not (replaced if merge.memory.state is State.RETRACTED else ends_any):
+        return [merge]
+    return replaced + asked[:_MOST_ASKED]
 
 
 def _merge(heard: Heard, chance: Chances) -> Verdict | None:
@@ -73,10 +75,16 @@ def _merge(heard: Heard, chance: Chances) -> Verdict | None:
         return None  # It may be somebody else's.
     if says_it_still_holds(pair):
         return Verdict(pair.old, Relation.SAME, "judge_same")
-    is_alike = chance.repeat >= (_MERGE_TWINS if pair.are_twins else _MERGE) or spells_out(pair, scores)
+    is_alike = chance.repeat >= _needed_to_merge(pair) or spells_out(pair, scores)
     relation = lossless_merge(pair, scores) if is_alike and chance.change < _MAY_BE_A_CHANGE else None
     reason = "judge_same" if relation is Relation.SAME else "judge_detail"
     return Verdict(pair.old, relation, reason) if relation else None
+
+
+def _needed_to_merge(pair: Pair) -> float:
+    if pair.old.state is State.RETRACTED:
+        return _MAY_BE_ALIKE  # This hides nothing: it only sends the statement to the inbox.
+    return _MERGE_TWINS if pair.are_twins else _MERGE
 
 
 def _is_sure_change(pair: Pair, chance: Chances) -> bool:
@@ -84,7 +92,8 @@ def _is_sure_change(pair: Pair, chance: Chances) -> bool:
         return False
     if pair.scope is Scope.UNLIKELY:
         return chance.change >= _REPLACE_DESPITE_SUBJECTS and pair.sounds_like_a_change
-    is_another_value = pair.goes_back or pair.is_reordered or (pair.one_at_a_time and pair.are_twins)
+    prefers_the_other = pair.is_reordered and "prefer" in pair.new_text.lower()
+    is_another_value = pair.goes_back or prefers_the_other or (pair.one_at_a_time and pair.are_twins)
     return chance.change >= (_REPLACE_THE_ONE_VALUE if is_another_value else _REPLACE)
 
 
@@ -92,7 +101,9 @@ def _ends_it_too(pair: Pair, chance: Chances) -> bool:
     """Once a statement has found its fact."""
     if pair.scope is not Scope.SAME or pair.owner is Evidence.NOTES:
         return False
-    return pair.may_end_among_others or chance.change >= _REPLACE_A_SECOND
+    old, new, subject = map(wording, (pair.old_text, pair.new_text, pair.old.subject))
+    shares_more_than_a_subject = words_shared(old, new) > words_shared(old, new, subject)
+    return (pair.may_end_among_others and shares_more_than_a_subject) or chance.change >= _REPLACE_A_SECOND
 
 
 def _is_worth_asking(heard: Heard, chance: Chances) -> bool:

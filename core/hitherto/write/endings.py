@@ -11,7 +11,8 @@ _OVER = re.compile(
     r"sold|cancell?ed|called off|stopped|g[ai]ven? (?:up|away|back)|no longer|any ?more|got rid|dropped|"
     r"(?:moved|took me|came) off|moved out|split up|broken? up|divorced|died|passed away|"
     r"(?:stood|stepped) down|withdr[ae]wn?|deleted|removed|scrapped|demolished|disbanded|expired|lapsed|"
-    r"paid off|handed (?:back|in)|put to sleep|healed|recovered|cleared up|completed|for good|is over)\b"
+    r"paid off|handed (?:back|in)|put to sleep|healed|recovered|cleared up|completed)\b"
+    r"|\b(?:for good|is over)(?! \S)"
 )
 _CHANGED = re.compile(
     r"(?i)\b(?:now|nowadays|these days|instead|new|again|no more|back (?:on|to|at|in)|(?:up|down|over) to|"

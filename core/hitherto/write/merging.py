@@ -24,7 +24,9 @@ def says_it_still_holds(pair: Pair) -> bool:
 
 def spells_out(pair: Pair, scores: Scores) -> bool:
     """The old fact word for word, and more: "I have a dog", "I have a dog, a beagle called Rex"."""
-    return scores.refines >= _SURELY_REFINES and wording(pair.old_text).lowers < wording(pair.new_text).lowers
+    old = pair.old_text.rstrip(".!")
+    goes_on = pair.new_text.startswith((f"{old}, ", f"{old} called ", f"{old} named "))
+    return goes_on and scores.refines >= _SURELY_REFINES
 
 
 def lossless_merge(pair: Pair, scores: Scores) -> Relation | None:

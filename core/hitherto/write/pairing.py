@@ -94,7 +94,8 @@ class Pair:
     @property
     def is_reordered(self) -> bool:
         """The same words: "tabs over spaces", "spaces over tabs"."""
-        return wording(self.old_text).lowers == wording(self.new_text).lowers
+        old, new = ([word.lower for word in wording(text).words] for text in (self.old_text, self.new_text))
+        return old != new and sorted(old) == sorted(new)
 
     @property
     def goes_back(self) -> bool:

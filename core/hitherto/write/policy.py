@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from hitherto.models.judge import Judge
-from hitherto.write.words import is_english, split_words, word_set
+from hitherto.write.words import is_english, is_ordinary, split_words, word_set
 
 LONGEST_JUDGED = 400  # Characters. The judge was not trained on longer passages.
 _REFUSE_BELOW = 0.5
@@ -21,7 +21,7 @@ _PLEASANTRIES = word_set(
     شكرا مرحبا תודה
     ok k thx ty pls bye"""
 )
-# The judge takes these for requests, passing news or a program's output.
+# The judge takes these for requests, or for a program's output.
 _LASTS = re.compile(
     r"(?i)i(?:['’]d| would| should)? (?:really )?(?:want|like|love|hope) to "
     r"(?:become|study|visit|retire|move to|live|travel|learn (?!about|more|how|wh)|(?:see|do) (?-i:[A-Z]))"
@@ -29,9 +29,9 @@ _LASTS = re.compile(
     r"|(?:i|we) (?:always )?(?:need|require) (?:an? |my )?(?:[\w-]+ )?(?:wheelchair|ramp|accessible|"
     r"hearing|epi-?pen|inhaler|insulin|oxygen|dialysis|medication|glasses|lenses|crutches|cane|walker|carer|"
     r"guide dog|captions|subtitles|large print|screen reader|interpreter|\w+-free)\b[^?]*$"
-    r"|(?-i:[A-Z])\w+ (?:has )?(?:died|passed away)\b"
     r"|(?:host|server|service|node|room|site|cluster|database) \S*\d\S* (?!(?:is|was|has) )[a-z]+s "
 )
+_DEATH = re.compile(r"([A-Z]\w+) (?:has )?(?:died|passed away)\b")
 
 
 def can_judge(text: str) -> bool:
@@ -56,4 +56,6 @@ def _refusal(text: str, judge: Judge) -> str | None:
 def _is_chatter(text: str, judge: Judge) -> bool:
     if not can_judge(text):
         return all(word.lower in _PLEASANTRIES for word in split_words(text))
+    if (death := _DEATH.match(text)) and not is_ordinary(death[1].lower()):
+        return False  # "Pip died this morning" is worded like "Battery died".
     return not _LASTS.match(text) and judge.keep_probabilities([text])[0] < _REFUSE_BELOW
