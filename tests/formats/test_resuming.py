@@ -1,5 +1,7 @@
 """Going on with an import extracts only from what is left, and passes over nothing that the store lacks."""
 
+import re
+
 import pytest
 
 from hitherto import Memories
@@ -55,7 +57,8 @@ def stopped(memories, tmp_path, monkeypatch, extracted):
 @pytest.mark.parametrize("approved_at_first", [True, False])
 def test_after_a_stop_while_saving(memories, tmp_path, extracted, stopped, approved_at_first):
     first = stopped(approved_at_first)
-    assert not any(word in str(memories.settings.all_local()) for word in ("peanuts", "Cork", "poem"))
+    # As whole words: the categories' vectors, in base64, may spell a short one by chance.
+    assert not re.search(r"\b(?:peanuts|Cork|poem)\b", str(memories.settings.all_local()))
     second = memories.import_file(tmp_path / "export.zip", approve=True)
     assert sorted(extracted) == FACTS[1:]
     assert (second.action, second.known, second.added, held(memories)) == (first.action, 1, 2, FACTS)
