@@ -24,9 +24,8 @@ if TYPE_CHECKING:
 
 MODEL_FOLDER = Path(__file__).parent / "judge_model"
 TOKENIZER = "tokenizer.model"
-TAPS = (
-    "taps.onnx"  # Names inner states as further outputs. Protobuf merges it with the graph that it follows.
-)
+# Names inner states as further outputs. Protobuf merges it with the graph that it follows.
+TAPS = "taps.onnx"
 START, SEPARATOR = 1, 2  # Token ids.
 MOST_TOKENS = 96  # Of one statement.
 _MOST_CHARACTERS = 12 * MOST_TOKENS

@@ -65,9 +65,8 @@ def _crowded_out(reader: Reader, matches: Sequence[Match], query: str) -> set[st
     about_owner, names = asks_about_owner(query), names_in(query)
     if not (about_owner or names):
         return None
-    if sum(is_about_another(match, query) for match in matches) <= _CROWDED * max(
-        len(matches), FEWEST_SEARCHED
-    ):
+    about_others = sum(is_about_another(match, query) for match in matches)
+    if about_others <= _CROWDED * max(len(matches), FEWEST_SEARCHED):
         return None
     familiar = recent_subjects(reader).recurring
     return familiar if about_owner or not set(names).isdisjoint(" ".join(familiar).split()) else None

@@ -2,9 +2,9 @@
 
 import re
 
-from hitherto.write.endings import ends_something_else, tells_of_an_end
+from hitherto.write.endings import ends_something_else
 from hitherto.write.pairing import Pair
-from hitherto.write.wording import Wording, wording, words_shared
+from hitherto.write.wording import Wording, wording
 from hitherto.write.words import CALENDAR, word_set
 
 _ADDS = re.compile(r"(?i)\b(?:also|as well|on top of|in addition|alongside)\b|\btoo\W*$")
@@ -25,15 +25,12 @@ def may_hold_too(pair: Pair) -> bool:
     old, new = wording(pair.old_text), wording(pair.new_text)
     if _may_be_another_day(old, new) and not pair.sounds_like_a_change:
         return True
-    return _adds(pair) or (tells_of_an_end(pair.new_text) and ends_something_else(old, new))
+    return _adds(pair) or (pair.tells_of_an_end and ends_something_else(old, new))
 
 
 def _speaks_of_that_allergy(pair: Pair) -> bool:
     """ "Teo has a nut allergy" says nothing of his allergy to egg."""
-    old, new = wording(pair.old_text), wording(pair.new_text)
-    names_it = words_shared(old, new) > words_shared(
-        old, new, wording(f"{_OF_ANY_ALLERGY} {pair.old.subject}")
-    )
+    names_it = pair.share_more_than_a_subject(apart_from=_OF_ANY_ALLERGY)
     return names_it and _ON_ALLERGY.search(pair.new_text) is not None
 
 

@@ -18,7 +18,7 @@ from hitherto.write.pairing import Candidate as Candidate
 from hitherto.write.pairing import Pair, shortlist
 from hitherto.write.policy import can_judge
 from hitherto.write.scope import Scope
-from hitherto.write.wording import covers, wording, words_shared
+from hitherto.write.wording import covers, wording
 
 # Chances.
 _MERGE = 0.95
@@ -101,9 +101,8 @@ def _ends_it_too(pair: Pair, chance: Chances) -> bool:
     """Once a statement has found its fact."""
     if pair.scope is not Scope.SAME or pair.owner is Evidence.NOTES:
         return False
-    old, new, subject = map(wording, (pair.old_text, pair.new_text, pair.old.subject))
-    shares_more_than_a_subject = words_shared(old, new) > words_shared(old, new, subject)
-    return (pair.may_end_among_others and shares_more_than_a_subject) or chance.change >= _REPLACE_A_SECOND
+    is_part_of_the_end = pair.may_end_among_others and pair.share_more_than_a_subject()
+    return is_part_of_the_end or chance.change >= _REPLACE_A_SECOND
 
 
 def _is_worth_asking(heard: Heard, chance: Chances) -> bool:

@@ -42,7 +42,7 @@ def lossless_merge(pair: Pair, scores: Scores) -> Relation | None:
     # "I live in Dayton", "I rent a studio in downtown Dayton".
     if new_covers and dropped <= 1 and added >= _WORDS_THAT_ADD_DETAIL:
         return Relation.REFINES
-    is_news_of_an_end = tells_of_an_end(pair.new_text) and not tells_of_an_end(pair.old_text)
+    is_news_of_an_end = pair.tells_of_an_end and not tells_of_an_end(pair.old_text)
     may_hide_an_end = is_news_of_an_end and scores.replaces > _HINT_OF_A_CHANGE
     if scores.same >= scores.refines and not may_hide_an_end and covers(old, new, surely_alike=True):
         return Relation.SAME

@@ -11,7 +11,6 @@ from hitherto.models import weigher
 from hitherto.models.judge import Scores
 from hitherto.models.weigher import to_log_odds
 from hitherto.write.closeness import share_kind
-from hitherto.write.endings import tells_of_an_end
 from hitherto.write.hearing import Heard
 from hitherto.write.owner import Evidence
 from hitherto.write.pairing import Pair
@@ -120,7 +119,7 @@ def signs(heard: Heard, shortlist: Sequence[Heard]) -> Signs:
         old_is_past=is_past(pair.old_text),
         new_is_past=is_past(pair.new_text),
         sounds_like_a_change=pair.sounds_like_a_change,
-        tells_of_an_end=tells_of_an_end(pair.new_text),
+        tells_of_an_end=pair.tells_of_an_end,
     )
 
 

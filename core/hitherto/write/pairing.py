@@ -88,6 +88,10 @@ class Pair:
         return sounds_like_a_change(self.new_text)
 
     @cached_property
+    def tells_of_an_end(self) -> bool:
+        return tells_of_an_end(self.new_text)
+
+    @cached_property
     def are_twins(self) -> bool:
         return are_twins(wording(self.old_text), wording(self.new_text))
 
@@ -110,7 +114,11 @@ class Pair:
     def may_end_among_others(self) -> bool:
         """As "I left Acme" may end each fact that names Acme."""
         shared = words_shared(wording(self.old_text), wording(self.new_text))
-        return shared > 0 and self.scope is Scope.SAME and tells_of_an_end(self.new_text)
+        return shared > 0 and self.scope is Scope.SAME and self.tells_of_an_end
+
+    def share_more_than_a_subject(self, apart_from: str = "") -> bool:
+        old, new = wording(self.old_text), wording(self.new_text)
+        return words_shared(old, new) > words_shared(old, new, wording(f"{apart_from} {self.old.subject}"))
 
 
 def shortlist(new: Memory, candidates: list[Candidate]) -> list[Pair]:
